@@ -1,0 +1,1 @@
+"""The `avd` command: one module a subcommand."""

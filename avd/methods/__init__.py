@@ -1,0 +1,1 @@
+"""The verification methods. They know nothing of files, sockets or screens."""
