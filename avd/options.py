@@ -1,8 +1,13 @@
 """The choices that the library, the command line and the protocol have in common."""
 
-from typing import Annotated, Literal
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import replace
+
+from avd.errors import AvdError
 
 MethodName = Literal["fusion", "spatium", "eer"]
 Band = Literal["careful", "pan"]
@@ -28,3 +33,39 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     prior: Annotated[float, Meta(gt=0, lt=1)] | None = None
     exclude: tuple[str, ...] = ()
     spatium: SpatiumSettings = SpatiumSettings()
+
+
+def make_options(**choices: Any) -> Options:
+    """Checked options with absolute paths. A choice of None takes its default."""
+    given = {name: _plain(value) for name, value in choices.items() if value is not None}
+    if isinstance(given.get("exclude"), str):
+        given["exclude"] = [given["exclude"]]
+    try:
+        return anchored(convert(given, Options, strict=False), Path())
+    except ValidationError as error:
+        reason = str(error).replace("$.", "").replace("Object contains", "there is an")
+        raise AvdError("bad_option", f"An option is wrong: {reason}.") from error
+
+
+def anchored(options: Options, directory: Path) -> Options:
+    """Make relative paths start at `directory`. A model may be a shipped one's name instead."""
+
+    def absolute(path: str) -> str:
+        return str((directory / path).absolute())
+
+    model, reference = options.model, options.reference
+    # Shipped models are named by language code; `./en` is the folder of that name.
+    if model and not (model.isalpha() and len(model) <= 3):
+        model = absolute(model)
+    return replace(
+        options,
+        model=model,
+        reference=absolute(reference) if reference and reference != "none" else reference,
+        exclude=tuple(map(absolute, options.exclude)),
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -141,3 +141,48 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     strength: str | None = None
     posterior: float | None = None
     explanation: Explanation | None = None
+
+
+class Failure(Struct, frozen=True):
+    """Why a problem has no result: an `AvdError` as a value."""
+
+    code: str
+    message: str
+
+
+class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One problem of a folder, with either its result or its error.
+
+    `known` and `unknown` are the documents' digests, which an error may lack. `modified` is the
+    newest of its files' times, in seconds since the epoch.
+    """
+
+    id: str
+    person: str
+    result: Result | None = None
+    error: Failure | None = None
+    known: tuple[str, ...] = ()
+    unknown: str | None = None
+    modified: float | None = None
+
+
+class Lead(Struct, frozen=True):
+    """Another person, and the result of comparing the unknown with their known documents."""
+
+    person: str
+    probability: float
+    log10_lr: float | None = None
+
+
+class Copy(Struct, frozen=True):
+    """Another problem whose unknown has about this many words in common passages with this one."""
+
+    id: str
+    words: int
+
+
+class Leads(Struct, frozen=True):
+    """Where to look next, strongest first. The best of many people is never a verdict."""
+
+    similar: tuple[Lead, ...]
+    copies: tuple[Copy, ...]
