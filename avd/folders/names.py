@@ -1,0 +1,45 @@
+"""What the name of a file or folder says about it. Letter case never matters."""
+
+import os
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["ignored", "known", "unknown", "exclude", "truth", "pairs", "note", "other"]
+
+_IGNORED = re.compile(
+    r"""\..* | ~\$.* | .*~ | \#.*\# | 4913 | __macosx | thumbs\.db | desktop\.ini | icon\r
+    | \$recycle\.bin | @eadir | .*:zone\.identifier
+    | .*\.(?:bak|wbk|orig|old|tmp|temp|swp|swx|lock|part|partial|crdownload)""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_FILES = re.compile(
+    r"""(?P<known>knowns?(?![^\W\d_]).*) | (?P<unknown>unknowns?(?![^\W\d_]).*)
+    | (?P<truth>truth\.(?:txt|jsonl|csv|tsv)) | (?P<pairs>pairs\.jsonl)
+    | (?P<note>contents\.json | answers\.(?:txt|jsonl|csv) | readme(?:\.txt|\.md)?)""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_FOLDERS: dict[str, Role] = {
+    "known": "known",
+    "knowns": "known",
+    "unknown": "unknown",
+    "unknowns": "unknown",
+    "exclude": "exclude",
+}
+
+
+def is_ignored(relative_path: str) -> bool:
+    """Whether a name, or any part of a path below the workspace, is hidden, a lock or a backup."""
+    return any(_IGNORED.fullmatch(name) for name in relative_path.split(os.sep) if name != ".")
+
+
+@lru_cache(maxsize=1024)
+def file_role(name: str) -> Role:
+    if _IGNORED.fullmatch(name):
+        return "ignored"
+    match = _FILES.fullmatch(name.strip())
+    return match.lastgroup if match else "other"  # type: ignore[return-value]
+
+
+def folder_role(name: str) -> Role:
+    return "ignored" if _IGNORED.fullmatch(name) else _FOLDERS.get(name.strip().lower(), "other")
