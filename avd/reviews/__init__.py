@@ -1,0 +1,1 @@
+"""What a reviewer decided, kept under the user's data folder."""
