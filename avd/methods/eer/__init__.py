@@ -1,0 +1,1 @@
+"""Equal-error-rate ensembles (Halvani and Winter, PAN 2015)."""

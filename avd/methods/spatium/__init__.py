@@ -1,0 +1,1 @@
+"""SPATIUM-L1 (Kocher and Savoy, PAN 2015)."""

@@ -1,0 +1,83 @@
+"""The unknown's most frequent tokens and their rates, for many problems at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from avd.documents.document import Document
+from avd.features.runs import count_runs, rank_by_frequency
+from avd.features.tokens import tokenise
+from avd.methods.interface import Problem
+
+# One sort counts a whole group. Its keys hold the problem in the top bits, then the term, and in
+# the last bit whether the token is the unknown's.
+GROUP = 32
+_PROBLEM_SHIFT = np.uint64(59)
+_TERM_SHIFT = np.uint64(5)
+_TERM_MASK = np.uint64((1 << 59) - 2)
+_UNKNOWN = np.uint64(1)
+
+# Long enough to spread the cost of a numpy call, short enough to stay in the processor's cache.
+_CHARACTERS_A_PASS = 30_000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """An entry for each term of each problem, in the order of the problems."""
+
+    problem: NDArray[np.intp]
+    key: NDArray[np.uint64]
+    unknown: NDArray[np.float64]
+    known: NDArray[np.float64]
+
+
+def term_keys(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return (hashes >> _TERM_SHIFT) & _TERM_MASK
+
+
+def read_terms(sets: Sequence[Sequence[Document]]) -> Iterator[NDArray[np.uint64]]:
+    """The key of every token in each set of documents, pooled."""
+    texts: list[str] = []
+    size = 0
+    for number, documents in enumerate(sets, 1):
+        texts.append(" ".join([document.plain for document in documents]))
+        size += len(texts[-1])
+        if size >= _CHARACTERS_A_PASS or number == len(sets):
+            tokens = tokenise(" ".join(texts))
+            keys = term_keys(tokens.hashes)
+            offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
+            for start, end in pairwise(tokens.starts.searchsorted(offsets).tolist()):
+                yield keys[start:end]
+            texts, size = [], 0
+
+
+def select_terms(problems: Sequence[Problem], most: int) -> Terms:
+    """Each unknown's `most` commonest tokens that occur twice or more; at most GROUP problems."""
+    sides = list(read_terms([side for p in problems for side in (p.known, (p.unknown,))]))
+    lengths = np.array([len(side) for side in sides])
+    side = np.arange(len(sides), dtype=np.uint64)
+    keys = np.concatenate(sides)
+    keys |= (((side >> _UNKNOWN) << _PROBLEM_SHIFT) | (side & _UNKNOWN)).repeat(lengths)
+    keys.sort()
+    keys, counts = count_runs(keys)
+    chosen = ((counts > 1) & (keys & _UNKNOWN).astype(bool)).nonzero()[0]
+    problem = (keys[chosen] >> _PROBLEM_SHIFT).astype(np.intp)
+
+    kept = np.ones(len(chosen), bool)
+    for number in (np.bincount(problem) > most).nonzero()[0]:
+        unknown, rows = sides[2 * number + 1], problem == number
+        frequent, _ = count_runs(np.sort(unknown[rank_by_frequency(unknown) < most]))
+        kept[rows] = np.isin(keys[chosen[rows]] & _TERM_MASK, frequent, assume_unique=True)
+    chosen, problem = chosen[kept], problem[kept]
+
+    # The known's run of a term, if it has one, is sorted just before the unknown's.
+    in_known = keys[chosen - 1] == keys[chosen] - _UNKNOWN
+    return Terms(
+        problem,
+        keys[chosen] & _TERM_MASK,
+        counts[chosen] / lengths[2 * problem + 1],
+        counts[chosen - 1] * in_known / np.maximum(lengths, 1)[2 * problem],
+    )
