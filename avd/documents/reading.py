@@ -28,7 +28,7 @@ def document_from_text(
     """Clean a text as a .txt file's would be. Raises AvdError if no words remain."""
     if not text.strip():
         raise AvdError("empty_document", f"{name}: it holds no text. Replace or remove it.")
-    return Document(name, text.replace("\r\n", "\n"))
+    return Document(name, text, exclusion)
 
 
 def read_exclusion(paths: Iterable[str | os.PathLike[str]]) -> Exclusion | None:

@@ -1,0 +1,86 @@
+"""Find what a mail quotes from other mail, and its signature.
+
+Patterns are compiled on first use: most texts never need them.
+"""
+
+import re
+
+from avd.documents.editing import Spans
+
+_ATTRIBUTION = r"""(?sx)
+    (?: \b(?:On|El|Op|Am|Le|Il|Em|Στις|W\sdniu)\s(?=.{0,60}\d)(?:(?!\n\n|[.!?]\s+On\s).){5,200}?
+      | (?m:^)[^\n]{0,100}? )
+    \b(?:wrote|writes|escribió|schreef|schrieb|a\sécrit|ha\sscritto|escreveu|έγραψε|napisał|pisze)
+    (?:(?!\n\n).){0,100}?:\s*\Z"""
+_EARLIER_MESSAGE = r"""(?mx)
+    (?:--+|—)[—–-]*\s*
+    (?i:original\s+message|forwarded\s+(?:message|by)|mensaje\s+original|message\s+d.origine
+      |oorspronkelijk\s+bericht|ursprüngliche\s+nachricht|messaggio\s+originale
+      |mensagem\s+original|αρχικό\s+μήνυμα|wiadomość\s+oryginalna)
+    | ^Begin\ forwarded\ message:
+    | ^(?:_{10,}\s+)?(?:From|De|Van|Von|Da|Od|Από)\ ?:\ .+\n+(?:.+\n+){0,2}?
+      (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ """
+_SIGNATURE = r"""(?mx)
+    ^--[ \xa0]?$ | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
+_CLOSING = r"""(?mix)
+    ^(?:(?:best|kind|warm|warmest)\ (?:regards|wishes)|regards|best|cheers|thanks|many\ thanks
+      |(?:yours\ )?(?:sincerely|faithfully)|(?:met\ )?vriendelijke\ groet(?:en)?|un\ saludo|saludos
+      |atentamente|cordialement|mit\ freundlichen\ grüßen|cordiali\ saluti|pozdrawiam
+      |με\ εκτίμηση)[,.!]?\ *\n"""
+_SIGNATURE_WORDS = 150
+_SIGNATURE_LINES = 8
+_SHORTEST_WRAP = 30
+
+
+def find_replies(text: str, is_mail: bool) -> Spans:
+    """Lines under ">" with the line that introduces them, and an earlier message below.
+
+    Outside mail, one such line is not enough: a wrap can put a ">" first.
+    """
+    end = len(text)
+    if is_mail or "@" in text or ("-" in text and "---" in text):
+        earlier = re.search(_EARLIER_MESSAGE, text)
+        if earlier and (is_mail or text[: earlier.start()].strip()):
+            end = earlier.start()
+    spans: Spans = []
+    position = 0
+    while ">" in text and (first := re.compile(r"(?m)^ {0,3}>").search(text, position, end)):
+        start = first.start()
+        stop, marked = _quoted_lines(text, start, end)
+        before = text[max(position, start - 320) : start]
+        attribution = before.rstrip().endswith(":") and re.search(_ATTRIBUTION, before)
+        if attribution:
+            spans.append((start - len(before) + attribution.start(), stop))
+        elif is_mail or marked > 1:
+            spans.append((start, stop))
+        position = stop
+    return [*spans, (end, len(text))] if end < len(text) else spans
+
+
+def _quoted_lines(text: str, position: int, end: int) -> tuple[int, int]:
+    """Where the block ends, with lines that were wrapped after marking; and how many are marked."""
+    marked, wrapped, previous = 0, False, ""
+    while position < end:
+        stop = text.find("\n", position, end) + 1 or end
+        line = text[position:stop].strip()
+        if line.startswith(">"):
+            marked += 1
+        elif line and (wrapped or (len(previous) >= _SHORTEST_WRAP and previous[-1] not in ".?!:")):
+            wrapped = True
+        else:
+            break
+        position, previous = stop, line
+    return position, marked
+
+
+def find_signature(text: str) -> Spans:
+    """What follows the "-- " line, or the few short lines after a closing such as "Regards,"."""
+    for mark in re.finditer(_SIGNATURE, text[-3000:]):
+        start = max(0, len(text) - 3000) + mark.start()
+        if len(text[start:].split()) <= _SIGNATURE_WORDS:
+            return [(start, len(text))]
+    for closing in re.compile(_CLOSING).finditer(text, max(0, len(text) - 600)):
+        lines = [line.split() for line in text[closing.end() :].splitlines() if line.strip()]
+        if 0 < len(lines) <= _SIGNATURE_LINES and all(len(words) <= 8 for words in lines):
+            return [(closing.end(), len(text))]
+    return []
