@@ -1,0 +1,173 @@
+"""The methods that both clients have. Each is written once, as the call that it makes."""
+
+import os
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
+
+from msgspec.structs import asdict
+
+from avd.client.exchange import Call, OnProgress
+from avd.options import Options, anchored
+from avd.results import Leads, Result
+from avd.rpc import requests
+from avd.rpc.framing import pack_path
+from avd.rpc.messages import ModelEntry, Status, Truth, Written
+
+if TYPE_CHECKING:
+    from avd.client.asynchronous import AsyncClient
+    from avd.client.blocking import Client
+
+A = ParamSpec("A")
+P = TypeVar("P", bound=Options)
+R = TypeVar("R")
+
+AnyPath = str | os.PathLike[str]
+
+_DEFAULTS = Options()
+
+
+class _Remote(Generic[A, R]):
+    """A method that returns its answer on `Client`, and a coroutine on `AsyncClient`."""
+
+    def __init__(self, build: Callable[A, Call[R]]) -> None:
+        self._build = build
+
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[A, R]: ...
+    @overload
+    def __get__(
+        self, client: "AsyncClient", owner: type
+    ) -> Callable[A, Coroutine[Any, Any, R]]: ...
+    def __get__(self, client: Any, owner: type) -> Callable[A, Any]:
+        @wraps(self._build)
+        def method(*arguments: A.args, **keywords: A.kwargs) -> Any:
+            return client.perform(self._build(*arguments, **keywords))
+
+        return method
+
+
+def with_options(
+    request: requests.Request[P, R],
+    options: Options,
+    on_progress: OnProgress | None,
+    **fields: object,
+) -> Call[R]:
+    """A call whose parameters are the options and `fields`."""
+    if options.model or options.reference or options.exclude:
+        options = anchored(options, Path())
+    given = asdict(options) | fields | {"progress": on_progress is not None}
+    return Call(request.name, request.params(**given), request.answer, on_progress)
+
+
+class Calls:
+    """Relative paths start at the current directory. Every failure is an `AvdError`."""
+
+    @_Remote
+    @staticmethod
+    def verify(
+        known: Sequence[str | Path] | str | Path,
+        unknown: str | Path,
+        options: Options = _DEFAULTS,
+        *,
+        workspace: AnyPath | None = None,
+        explain: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Call[Result]:
+        """Verify documents. A `str` is a text, and a `Path` is a file for the daemon to read."""
+        documents = [known] if isinstance(known, str | Path) else known
+        return with_options(
+            requests.EXPLAIN if explain else requests.VERIFY,
+            options,
+            on_progress,
+            known=[text for text in documents if isinstance(text, str)],
+            known_paths=[pack_path(path) for path in documents if not isinstance(path, str)],
+            unknown=unknown if isinstance(unknown, str) else None,
+            unknown_path=None if isinstance(unknown, str) else pack_path(unknown),
+            workspace=None if workspace is None else pack_path(workspace),
+        )
+
+    @_Remote
+    @staticmethod
+    def verify_problem(
+        problem: AnyPath,
+        options: Options = _DEFAULTS,
+        *,
+        workspace: AnyPath | None = None,
+        explain: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Call[Result]:
+        """Verify the problem in a folder."""
+        return with_options(
+            requests.EXPLAIN if explain else requests.VERIFY,
+            options,
+            on_progress,
+            problem=pack_path(problem),
+            workspace=None if workspace is None else pack_path(workspace),
+        )
+
+    @_Remote
+    @staticmethod
+    def explain(
+        workspace: AnyPath,
+        id: str,
+        options: Options = _DEFAULTS,
+        *,
+        on_progress: OnProgress | None = None,
+    ) -> Call[Result]:
+        """The result and explanation of a workspace's problem, by any method."""
+        folder = pack_path(workspace)
+        return with_options(requests.EXPLAIN, options, on_progress, workspace=folder, id=id)
+
+    @_Remote
+    @staticmethod
+    def leads(
+        workspace: AnyPath,
+        id: str,
+        options: Options = _DEFAULTS,
+        *,
+        on_progress: OnProgress | None = None,
+    ) -> Call[Leads]:
+        """Who else writes like this problem's unknown, and which unknowns copy it."""
+        folder = pack_path(workspace)
+        return with_options(requests.LEADS, options, on_progress, workspace=folder, id=id)
+
+    @_Remote
+    @staticmethod
+    def evaluate(
+        workspace: AnyPath, options: Options = _DEFAULTS, *, on_progress: OnProgress | None = None
+    ) -> Call[Truth]:
+        """The workspace's labels with AUC and c@1, of the answers so far if it is followed."""
+        return with_options(requests.EVALUATE, options, on_progress, workspace=pack_path(workspace))
+
+    @_Remote
+    @staticmethod
+    def report(
+        workspace: AnyPath,
+        output: AnyPath,
+        options: Options = _DEFAULTS,
+        *,
+        id: str | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Call[Written]:
+        """Write the HTML report on a workspace, or on its problem `id`."""
+        paths = {"workspace": pack_path(workspace), "output": pack_path(output)}
+        return with_options(requests.REPORT, options, on_progress, id=id, **paths)
+
+    @_Remote
+    @staticmethod
+    def status() -> Call[Status]:
+        return Call(requests.STATUS.name, None, Status)
+
+    @_Remote
+    @staticmethod
+    def models(reload: bool = False) -> Call[list[ModelEntry]]:
+        request = requests.RELOAD_MODELS if reload else requests.LIST_MODELS
+        return Call(request.name, None, request.answer)
+
+    @_Remote
+    @staticmethod
+    def call(method: str, params: Mapping[str, Any] | None = None) -> Call[Any]:
+        """Any request, with plain values in and out."""
+        return Call(method, params, object)

@@ -1,0 +1,48 @@
+"""What can be known of a file's content without reading it."""
+
+import os
+import stat
+from typing import NamedTuple
+
+from avd.errors import AvdError
+from avd.folders.listing import entries
+from avd.folders.names import folder_role
+
+
+class Stamp(NamedTuple):
+    """A folder's size and times are left at 0, since its files speak for themselves."""
+
+    device: int
+    inode: int
+    size: int = 0
+    modified: int = 0
+    changed: int = 0
+    is_folder: bool = False
+
+
+def stamp(path: str) -> Stamp | None:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    if stat.S_ISDIR(found.st_mode):
+        return Stamp(found.st_dev, found.st_ino, is_folder=True)
+    return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+
+
+def survey(root: str) -> dict[str, Stamp]:
+    """The stamp of everything below a folder that is not ignored. Each folder is entered once."""
+    stamps: dict[str, Stamp] = {}
+    pending, entered = [root], {stamp(root)}
+    while pending:
+        try:
+            listed = entries(pending.pop())
+        except AvdError:
+            continue
+        for entry in listed:
+            if folder_role(entry.name) != "ignored" and (found := stamp(entry.path)):
+                stamps[entry.path] = found
+                if found.is_folder and found not in entered:
+                    entered.add(found)
+                    pending.append(entry.path)
+    return stamps

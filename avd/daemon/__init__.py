@@ -1,0 +1,1 @@
+"""The daemon: it schedules the engine's work for many clients, and publishes the results."""

@@ -1,0 +1,1 @@
+"""MessagePack-RPC as avd speaks it: framing, message types, limits and the socket."""
