@@ -4,11 +4,13 @@ Array files are named after their content and `meta.json` is replaced last, so a
 old model or the new one, whenever a writer stops.
 """
 
+import fcntl
 import io
 import mmap
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -137,11 +139,9 @@ class Model:
 
 def save_model(folder: Path, language: str, methods: Mapping[str, Parameters]) -> Model:
     """Write these methods' parameters, keeping any other methods that `folder` already holds."""
-    from filelock import FileLock  # Slow to import, and readers need none.
-
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock"):
+        with _locked(folder):
             entries = Model(folder)._entries if (folder / META).exists() else {}
             entries |= {name: _write_arrays(folder, name, new) for name, new in methods.items()}
             meta = _Meta(FORMAT, language, _digest(language, entries), entries)
@@ -157,6 +157,17 @@ def save_model(folder: Path, language: str, methods: Mapping[str, Parameters]) -
             "unwritable",
             f"Cannot write the model to {folder}: {error.strerror}. Choose another folder.",
         ) from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One writer at a time. The lock is on the folder itself, so it leaves no file behind."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _write_arrays(folder: Path, method: str, parameters: Parameters) -> _Entry:

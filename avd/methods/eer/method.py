@@ -25,6 +25,7 @@ class Eer:
         self._ensemble = read_ensemble(parameters.values)
         self._slope = parameters.values["slope"]
         self._fewest_words = parameters.values["fewest_words"]
+        self._borrowed = parameters.values.get("borrowed", False)
 
     def prepare(self, reference: Reference, options: Options) -> "Eer":
         return self
@@ -60,6 +61,11 @@ class Eer:
             for rule, similarity in zip(voters, found, strict=True)
             if math.isnan(similarity)
         ]
+        if self._borrowed:
+            warnings.append(
+                "The thresholds were learned on other languages and may not fit this one. "
+                "Train on labelled problems in it with `avd train --method eer`."
+            )
         words = min(problem.unknown.words, sum(known.words for known in problem.known))
         if 2 * words < self._fewest_words:
             warnings.append(

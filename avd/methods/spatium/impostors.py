@@ -1,8 +1,8 @@
 """The impostors that a reference and a model supply, and the seeded draw among them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,8 @@ from avd.options import SpatiumSettings
 # A problem meets only m x r impostors, so a larger sample of the reference would buy nothing.
 _MOST_SETS = 128
 _ENOUGH_SETS = 32
-_NEVER = np.iinfo(np.uint64).max
+_NEVER = ~np.uint64(0)
+_KNOWN_SET, _UNKNOWN, _FROM_MODEL = range(3)
 
 Profile = tuple[NDArray[np.uint64], NDArray[np.intp]]
 
@@ -30,74 +31,94 @@ class Draw:
     from_model: NDArray[np.bool_]
 
 
+@dataclass(frozen=True)
 class Impostors:
-    """Term counts of other people's known sets, then of single unknowns, then of the model's."""
+    """`counts` is (terms, impostors), and its last term is one that nobody uses.
 
-    def __init__(self, reference: Reference, parameters: Parameters) -> None:
-        known, unknown = _sets(reference)
-        sets = known + unknown
-        profiles = count_terms(sets)
-        lengths = [int(counts.sum()) for _, counts in profiles]
-        sizes = [len(documents) for documents in sets]
-        seeds = [_seed(documents) for documents in sets]
-        if parameters.arrays and not reference.exclusive:
-            stored = parameters.arrays
-            profiles += [(stored["terms"], counts) for counts in stored["counts"]]
-            lengths += stored["lengths"].tolist()
-            sizes += [0] * len(stored["lengths"])
-            seeds += range(len(stored["lengths"]))
-        self._terms, self._counts = tabulate(profiles)
-        self._lengths = np.maximum(np.array(lengths, float), 1)
-        self._sizes = np.array(sizes, np.intp)
-        self._seeds = _mix(np.array(seeds, np.uint64))
-        self._is_known = np.arange(len(profiles)) < len(known)
-        self._in_reference = np.arange(len(profiles)) < len(sets)
-        self._holders: dict[str, list[int]] = defaultdict(list)
-        for number, documents in enumerate(sets):
-            for document in documents:
-                self._holders[document.digest].append(number)
+    The other arrays have an entry an impostor. `holders` maps a document's digest to the
+    impostors that contain it.
+    """
+
+    terms: NDArray[np.uint64]
+    counts: NDArray[np.uint32]
+    lengths: NDArray[np.float64]
+    documents: NDArray[np.intp]
+    kinds: NDArray[np.intp]
+    seeds: NDArray[np.uint64]
+    holders: Mapping[str, list[int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self._lengths)
+        return len(self.lengths)
+
+    def rows(self, terms: NDArray[np.uint64]) -> NDArray[np.intp]:
+        rows = self.terms.searchsorted(terms)
+        rows[self.terms[rows] != terms] = len(self.terms) - 1
+        return rows
 
     def rates(self, terms: NDArray[np.uint64], impostors: NDArray[np.intp]) -> NDArray[np.float64]:
         """The rate of each term (terms,) in each of its impostors (terms, any)."""
-        rows = self._terms.searchsorted(terms)
-        rows[self._terms[rows] != terms] = len(self._terms) - 1
-        counts = self._counts.take(impostors + (rows * len(self))[:, None])
-        return counts / self._lengths.take(impostors)
+        counts = self.counts.take(impostors + (self.rows(terms) * len(self))[:, None])
+        return counts / self.lengths.take(impostors)
+
+    def eligible(self, problems: Sequence[Problem], settings: SpatiumSettings) -> NDArray[np.bool_]:
+        """(problems, impostors): other people only, of the best kind of which there are enough."""
+        allowed = np.ones((len(problems), len(self)), bool)
+        for row, problem in enumerate(problems):
+            digests = [document.digest for document in (problem.unknown, *problem.known)]
+            for digest in (*digests, *problem.own):
+                for number in self.holders.get(digest, ()):
+                    allowed[row, number] = False
+        alike = self.documents == np.array([[len(problem.known)] for problem in problems])
+        for kind, enough in (
+            (self.kinds != _FROM_MODEL, settings.m),
+            (self.kinds == _KNOWN_SET, settings.m),
+            (alike & (self.kinds == _KNOWN_SET), settings.m * settings.r),
+        ):
+            narrowed = allowed & kind
+            allowed = np.where(narrowed.sum(1, keepdims=True) >= enough, narrowed, allowed)
+        return allowed
 
     def draw(self, problems: Sequence[Problem], settings: SpatiumSettings) -> Draw:
-        """Draw m impostors in each of r rounds, from the best kind of which there are enough.
+        """Draw m eligible impostors in each of r rounds.
 
         Each impostor's lot is a hash of its texts, the problem's and the round, so a draw
         survives most changes to the rest of the reference.
         """
-        allowed = np.ones((len(problems), len(self)), bool)
-        for row, problem in enumerate(problems):
-            for digest in (
-                problem.unknown.digest,
-                *(k.digest for k in problem.known),
-                *problem.own,
-            ):
-                for number in self._holders.get(digest, ()):
-                    allowed[row, number] = False
-        alike = self._sizes == np.array([[len(problem.known)] for problem in problems])
-        for kind, enough in (
-            (self._in_reference, settings.m),
-            (self._is_known, settings.m),
-            (alike, settings.m * settings.r),
-        ):
-            narrowed = allowed & kind
-            allowed = np.where(narrowed.sum(1, keepdims=True) >= enough, narrowed, allowed)
-
+        allowed = self.eligible(problems, settings)
         seeds = np.array([_seed((*p.known, p.unknown)) for p in problems], np.uint64)
         rounds = _mix(seeds[:, None] + np.arange(settings.r, dtype=np.uint64))
-        lots = _mix(rounds[:, :, None] ^ self._seeds)
-        lots |= (~allowed * np.uint64(_NEVER))[:, None, :]
+        lots = _mix(rounds[:, :, None] ^ self.seeds)
+        lots |= (~allowed * _NEVER)[:, None, :]
         impostors = lots.argpartition(min(settings.m, len(self)) - 1)[:, :, : settings.m]
         filled = np.take_along_axis(lots, impostors, 2) != _NEVER
-        return Draw(impostors, filled, (allowed & ~self._in_reference).any(1))
+        return Draw(impostors, filled, (allowed & (self.kinds == _FROM_MODEL)).any(1))
+
+
+def gather_impostors(reference: Reference, parameters: Parameters) -> Impostors:
+    """Other people's known sets, single unknowns if those are few, and the model's impostors."""
+    known, unknown = _sets(reference)
+    sets = known + unknown
+    profiles = count_terms(sets)
+    lengths = [int(counts.sum()) for _, counts in profiles]
+    if parameters.arrays and not reference.exclusive:
+        stored = parameters.arrays
+        profiles += [(stored["terms"], counts) for counts in stored["counts"]]
+        lengths += stored["lengths"].tolist()
+    from_model = len(profiles) - len(sets)
+    holders: dict[str, list[int]] = {}
+    for number, documents in enumerate(sets):
+        for document in documents:
+            holders.setdefault(document.digest, []).append(number)
+    return Impostors(
+        *tabulate(profiles),
+        lengths=np.maximum(np.array(lengths, float), 1),
+        documents=np.array([*map(len, sets)] + [0] * from_model, np.intp),
+        kinds=np.repeat(
+            [_KNOWN_SET, _UNKNOWN, _FROM_MODEL], [len(known), len(unknown), from_model]
+        ),
+        seeds=_mix(np.array([*map(_seed, sets), *range(from_model)], np.uint64)),
+        holders=holders,
+    )
 
 
 def count_terms(sets: Sequence[Sequence[Document]]) -> list[Profile]:

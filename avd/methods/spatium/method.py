@@ -3,7 +3,7 @@
 Kocher and Savoy, poster at PAN 2015.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from avd.features.tokens import tokenise
 from avd.methods.interface import Finding, Parameters, Problem, Reference
 from avd.methods.margins import probability
 from avd.methods.occurrences import Occurrences, locate
-from avd.methods.spatium.impostors import Draw, Impostors
+from avd.methods.spatium.impostors import Draw, Impostors, gather_impostors
 from avd.methods.spatium.terms import GROUP, Terms, select_terms, term_keys
 from avd.options import Options, SpatiumSettings
 from avd.results import Distances, Explanation, Term, Verdict
@@ -56,15 +56,16 @@ class Spatium:
         self._parameters = parameters
 
     def prepare(self, reference: Reference, options: Options) -> "SpatiumVerifier":
-        return SpatiumVerifier(self._parameters, reference, options.spatium)
+        impostors = gather_impostors(reference, self._parameters)
+        return SpatiumVerifier(impostors, self._parameters.values["slopes"], options.spatium)
 
 
 class SpatiumVerifier:
     def __init__(
-        self, parameters: Parameters, reference: Reference, settings: SpatiumSettings
+        self, impostors: Impostors, slopes: Mapping[str, float], settings: SpatiumSettings
     ) -> None:
-        self._impostors = Impostors(reference, parameters)
-        self._slopes = parameters.values["slopes"]
+        self._impostors = impostors
+        self._slopes = slopes
         self._settings = settings
 
     def verify(self, problems: Sequence[Problem]) -> list[Finding]:

@@ -1,0 +1,1 @@
+"""How the shipped models are built from the corpora in ../shared/data."""

@@ -1,0 +1,26 @@
+"""Rebuild the shipped models: `python -m recipes.build`."""
+
+from pathlib import Path
+
+import click
+
+from avd.methods.interface import Parameters
+from avd.models.store import SHIPPED, save_model
+from recipes import corpora, published
+
+
+@click.command()
+@click.option("-o", "--output", type=Path, default=SHIPPED, help="Default: models/.")
+def main(output: Path) -> None:
+    """Train every method on the corpora, and write a model for each language."""
+    if not corpora.DATA.is_dir():
+        raise click.ClickException(f"The corpora are not in {corpora.DATA}. Put them there first.")
+    models: dict[str, dict[str, Parameters]] = published.build()
+    for language, methods in models.items():
+        model = save_model(output / language, language, methods)
+        size = sum(path.stat().st_size for path in model.folder.iterdir())
+        click.echo(f"{model.label}  {', '.join(model.methods)}  {size / 1000:,.0f} kB")
+
+
+if __name__ == "__main__":
+    main()
