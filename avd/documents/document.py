@@ -17,7 +17,7 @@ _EDITOR = Editor()
 class Document:
     """Treat it as immutable. It pickles, and two are equal if name and texts are.
 
-    text        as read, in NFC with LF line ends; `left_out` and `locate_*` count in its code points
+    text        as read, in NFC with LF line ends; `left_out` and `locate_*` count in its characters
     plain       `text` less what is left out: what `spatium` and `eer` compare
     normalised  `plain` less what software decides, on one line: what `fusion` compares
     digest      a hash of `normalised`, so the same however the file was saved

@@ -1,6 +1,7 @@
 """An assignment's question or template, to be removed from every text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
@@ -24,7 +25,8 @@ class Exclusion:
     def __init__(self, texts: Iterable[str]) -> None:
         self._runs: set[tuple[str, ...]] = set()
         headings = set()
-        for text in texts:
+        for source in texts:
+            text = unicodedata.normalize("NFC", "\n".join(source.splitlines()))
             self._runs.update(_runs(_word().findall(normalise(text, Editor()).text)))
             for paragraph in re.split(r"\n\s*\n", text):
                 line = normalise(paragraph, Editor()).text

@@ -21,7 +21,8 @@ _EARLIER_MESSAGE = r"""(?mx)
     | ^(?:_{10,}\s+)?(?:From|De|Van|Von|Da|Od|Από)\ ?:\ .+\n+(?:.+\n+){0,2}?
       (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ """
 _SIGNATURE = r"""(?mx)
-    ^--[ \xa0]?$ | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
+    ^--[ \xa0]?$
+    | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
 _CLOSING = r"""(?mix)
     ^(?:(?:best|kind|warm|warmest)\ (?:regards|wishes)|regards|best|cheers|thanks|many\ thanks
       |(?:yours\ )?(?:sincerely|faithfully)|(?:met\ )?vriendelijke\ groet(?:en)?|un\ saludo|saludos
