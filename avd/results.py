@@ -154,7 +154,7 @@ class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One problem of a folder, with either its result or its error.
 
     `known` and `unknown` are the documents' digests, which an error may lack. `modified` is the
-    newest of its files' times, in seconds since the epoch.
+    newest of its files' times, in seconds since the epoch. Paths start at the workspace.
     """
 
     id: str
@@ -163,6 +163,8 @@ class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     error: Failure | None = None
     known: tuple[str, ...] = ()
     unknown: str | None = None
+    known_paths: tuple[str, ...] = ()
+    unknown_path: str | None = None
     modified: float | None = None
 
 

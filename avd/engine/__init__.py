@@ -1,0 +1,1 @@
+"""The one path from documents to results, which library, command line and daemon share."""
