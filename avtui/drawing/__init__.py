@@ -1,0 +1,1 @@
+"""Safe text, bars and styles: what every view is drawn with."""

@@ -1,0 +1,164 @@
+"""One problem: its finding, and the evidence in five tabs."""
+
+from functools import partial
+from typing import ClassVar, get_args
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widget import Widget
+
+from avd.options import MethodName
+from avd.results import Result
+from avtui import keys
+from avtui.drawing.styles import HEADING, KEY, MUTED, NOTICE
+from avtui.drawing.text import BLANK, join, plain, prose
+from avtui.screens.reviewing import ReviewingScreen
+from avtui.state.desk import Desk
+from avtui.state.row import Row
+from avtui.views.finding import figures, finding
+from avtui.views.header import clickable, title, troubles
+from avtui.views.methods import compare
+from avtui.views.record import record
+from avtui.views.standing import standing
+from avtui.views.terms import totals_panel, totals_summary
+from avtui.widgets.lines import Banner, CursorLines, Page
+from avtui.widgets.texts import Texts
+
+_TABS = ("Terms", "Texts", "Methods", "Standing", "Record")
+_TERMS, _TEXTS, _METHODS, _STANDING, _RECORD = range(5)
+_GONE = "This problem is no longer in the workspace. Its decisions are kept."
+
+
+class ProblemScreen(ReviewingScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.PROBLEM]
+    AUTO_FOCUS = "TermTable"
+
+    def __init__(self, desk: Desk, problem: str) -> None:
+        super().__init__(desk)
+        self.problem = problem
+        self._tab = _TERMS
+        self._header = Banner(id="header")
+        self._finding = Banner(id="finding")
+        self._totals = Banner(id="totals")
+        self._texts = Texts()
+        self._page = Page(id="page")
+        self._term_tab = Horizontal(self.terms, self._totals, id="terms")
+        desk.board.select(problem)
+        desk.see(problem)
+
+    def compose(self) -> ComposeResult:
+        self._texts.display = self._page.display = False
+        yield from (self._header, self._finding, self._term_tab, self._texts, self._page)
+        yield self.key_bar
+
+    @property
+    def row(self) -> Row | None:
+        return self.desk.board.rows.get(self.problem)
+
+    def commands(self) -> list[Binding]:
+        return [*keys.PROBLEM, *super().commands()]
+
+    def go_to(self, problem: str) -> None:
+        self.problem = problem
+        self.desk.board.select(problem)
+        self.desk.see(problem)
+        self._page.scroll_to_line(0)
+        self.redraw()
+
+    def redraw(self) -> None:
+        desk, row = self.desk, self.row
+        self._header.show(lambda width: [title(desk, self.problem, width), *troubles(desk, width)])
+        self._finding.show(self._top, unless=(row, self._tab, self.size))
+        result = self.show_terms()
+        own = ""
+        if self._tab == _TERMS:
+            self._totals.show(partial(self._draw_totals, result), unless=(id(result), self.size))
+            own = "in context,"
+        elif self._tab == _TEXTS:
+            self._texts.show(result)
+            explanation = result.explanation if result else None
+            own = "pane," + "passage," * bool(explanation and explanation.shared)
+            own += "stretch," * bool(explanation and explanation.windows)
+        else:
+            self._show_page(row, result)
+        self.show_keys(f"back,{own}next,confirm,flag,dismiss,note,report,undo,bundle,method")
+
+    def _show_page(self, row: Row | None, result: Result | None) -> None:
+        link = self.app.link
+        if row and self._tab == _RECORD:
+            self._page.show(partial(record, row))
+        elif row is None or row.answer is None or (self._tab == _STANDING and not row.result):
+            self._page.show(lambda _: [])
+        elif self._tab == _METHODS:
+            answers = {method: link.explained(row, method) for method in get_args(MethodName)}
+            self._page.show(partial(compare, answers))
+        else:
+            self._page.show(partial(standing, result, link.leads(row)))
+
+    def _top(self, width: int) -> list[Content]:
+        row, tall = self.row, self.size.height >= 32
+        gap = [BLANK] * tall
+        if row is None:
+            return prose(_GONE, width, NOTICE)
+        tabs = [
+            clickable(
+                plain(f" {index + 1} {name} ", f"reverse {HEADING}")
+                if index == self._tab
+                else Content.assemble((f" {index + 1} ", KEY), f"{name} "),
+                f"tab({index})",
+            )
+            for index, name in enumerate(_TABS)
+        ]
+        bar = join(tabs)
+        bar += plain(" " + "─" * (width - bar.cell_length - 1), MUTED)
+        return [*gap, *finding(row, width, 8 if tall else 4), *gap, *figures(row, width), *gap, bar]
+
+    def _draw_totals(self, result: Result | None, width: int) -> list[Content]:
+        if result is None or result.explanation is None:
+            return []
+        view = totals_panel if self.has_class("-wide") else totals_summary
+        return view(result, result.explanation, width)
+
+    def action_tab(self, tab: int) -> None:
+        self._tab = tab
+        self._term_tab.display = tab == _TERMS
+        self._texts.display = tab == _TEXTS
+        self._page.display = tab > _TEXTS
+        self._page.scroll_to_line(0)
+        first: dict[int, Widget] = {_TERMS: self.terms, _TEXTS: self._texts.unknown}
+        self.set_focus(first.get(tab, self._page))
+        self.redraw()
+
+    def action_next_tab(self, step: int) -> None:
+        self.action_tab((self._tab + step) % len(_TABS))
+
+    def on_cursor_lines_opened(self, opened: CursorLines.Opened) -> None:
+        self.action_open()
+
+    def action_open(self) -> None:
+        if self._tab == _TERMS:
+            self.open_term(self.terms.term)
+
+    def action_passage(self) -> None:
+        self._show_texts()
+        if not self._texts.next_passage():
+            self.app.say("These texts share no passage.")
+
+    def action_stretch(self) -> None:
+        self._show_texts()
+        if not self._texts.next_stretch():
+            self.app.say("This unknown is not scored in stretches.")
+
+    def _show_texts(self) -> None:
+        if self._tab != _TEXTS:
+            self.action_tab(_TEXTS)
+
+    def action_step(self, step: int) -> None:
+        board = self.desk.board
+        if 0 <= board.cursor + step < len(board):
+            self.go_to(board[board.cursor + step].id)
+
+    def action_back(self) -> None:
+        self.dismiss()

@@ -1,0 +1,1 @@
+"""What avtui knows of the workspace. Nothing here draws."""

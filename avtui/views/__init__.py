@@ -1,0 +1,1 @@
+"""Plain functions from what is known, and a width, to lines of text."""

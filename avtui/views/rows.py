@@ -1,0 +1,116 @@
+"""The problem table's lines."""
+
+import time
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from avd.reviews.decisions import Review
+from avd.sentences import percent
+from avtui.drawing.figures import age, gauge, verdict_label
+from avtui.drawing.styles import ACCENT, FRESH, MUTED, NOTICE, SAME, TROUBLE, VERDICT_STYLES
+from avtui.drawing.text import BLANK, fit, join, left, plain, right, shorten
+from avtui.state.row import Freshness, Row
+
+WAITING = "no unknown document yet"
+
+_VERDICT, _PERCENT, _WORDS, _LANGUAGE, _AGE, _REVIEW, _TRUTH = 11, 6, 6, 4, 4, 12, 7
+_FRESH_SIGNS = {"new": "+", "changed": "~", None: " "}
+_STATES = {
+    "confirmed": ("✓", SAME),
+    "flagged": ("⚑", TROUBLE),
+    "dismissed": ("–", MUTED),
+}
+_ACTIVITIES = {
+    "queued": plain("· queued", MUTED),
+    "working": plain("» working", ACCENT),
+    "waiting": plain("○ waiting", MUTED),
+}
+
+
+@dataclass(frozen=True)
+class RowColumns:
+    """The name takes what the others leave. On a narrow screen, the truth replaces the details."""
+
+    name: int
+    gauge: int
+    details: bool
+    truth: bool
+
+    @classmethod
+    def fitting(cls, width: int, truth: bool) -> "RowColumns":
+        room = width - _VERDICT - _PERCENT - _REVIEW - 5 - truth * (_TRUTH + 1)
+        details = room - (_WORDS + _LANGUAGE + _AGE + 4) >= 22
+        room -= details * (_WORDS + _LANGUAGE + _AGE + 4)
+        bar = min(max((room - 12) // 3, 4), 16)
+        return cls(max(room - bar, 6), bar, details, truth)
+
+    def heading(self) -> Content:
+        details = [right("words", _WORDS), left(" lang", _LANGUAGE + 1), right("age", _AGE)]
+        cells = [
+            left(" problem", self.name + 1),
+            left("verdict", _VERDICT),
+            right("same author", self.gauge + _PERCENT + 1),
+            *(details if self.details else ()),
+            left("truth", _TRUTH) if self.truth else BLANK,
+            left("review", _REVIEW),
+        ]
+        return join(cells).stylize("bold")
+
+    def line(self, row: Row, freshness: Freshness | None, label: bool | None) -> Content:
+        name = left(shorten(row.id, self.name), self.name, FRESH if freshness else "")
+        start = [plain(_FRESH_SIGNS[freshness], FRESH) + name, fit(state_label(row), _VERDICT)]
+        answer, result = row.answer, row.result
+        if answer is None or result is None:
+            cause = answer.error.message if answer and answer.error else ""
+            cause = WAITING if row.activity == "waiting" else _from_file_name(cause, row.id)
+            return join([*start, plain(cause, MUTED)])
+        style = MUTED if row.activity else VERDICT_STYLES[result.verdict]
+        details = [
+            right(_thousands(result.words.unknown), _WORDS, MUTED),
+            left(f" {result.language}", _LANGUAGE + 1, MUTED),
+            right(age(time.time() - answer.modified) if answer.modified else "", _AGE, MUTED),
+        ]
+        return join(
+            [
+                *start,
+                gauge(result.probability, self.gauge, style),
+                right(percent(result.probability), _PERCENT),
+                *(details if self.details else ()),
+                fit(_truth(row, label), _TRUTH) if self.truth else BLANK,
+                review_label(row.review),
+            ]
+        )
+
+
+def state_label(row: Row) -> Content:
+    if row.activity:
+        return _ACTIVITIES[row.activity]
+    return verdict_label(row.result.verdict) if row.result else plain("! failed", TROUBLE)
+
+
+def review_label(review: Review) -> Content:
+    noted = plain("✎", ACCENT) if review.notes else BLANK
+    if review.state is None:
+        return noted
+    sign, style = _STATES[review.state]
+    if review.outdated:
+        return plain(f"{sign} outdated", f"italic {NOTICE}") + noted
+    return plain(f"{sign} {review.state}", style) + noted
+
+
+def _truth(row: Row, label: bool | None) -> Content:
+    if label is None:
+        return BLANK
+    letter = "Y" if label else "N"
+    return plain(f"{letter} wrong", TROUBLE) if row.is_mistake(label) else plain(letter, MUTED)
+
+
+def _thousands(words: int) -> str:
+    return f"{words:,}" if words < 100_000 else f"{words // 1000}k"
+
+
+def _from_file_name(message: str, problem: str) -> str:
+    """A message that opens with a long path would fill the line before it came to the cause."""
+    person = problem.partition("/")[0] + "/"
+    return message.partition(person)[2] or message if message.startswith("/") else message

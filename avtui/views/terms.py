@@ -1,0 +1,138 @@
+"""The term table and its totals."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from avd.results import Explanation, Result, Share, Term
+from avtui.drawing.figures import balance, bar, signed
+from avtui.drawing.styles import ACCENT, DIFFERENT, MUTED, SAME, leaning
+from avtui.drawing.text import BLANK, flow, join, left, plain, prose, right, section
+
+_RATE = 7
+_MOST_IMPOSTORS = 3
+
+
+@dataclass(frozen=True)
+class TermColumns:
+    """The columns that fit a width. Terms are `weighed` where they add up to a likelihood ratio."""
+
+    weighed: bool
+    largest: float
+    others: tuple[str, ...]
+    term: int
+    family: int
+    side: int
+
+    @classmethod
+    def fitting(cls, result: Result, terms: tuple[Term, ...], width: int) -> "TermColumns":
+        impostors = min(len(terms[0].impostors), _MOST_IMPOSTORS if width >= 72 else 1)
+        others = tuple(f"imp. {number + 1}" for number in range(impostors))
+        if not others and any(term.reference is not None for term in terms):
+            others = ("ref.",)
+        room = width - (2 + len(others)) * (_RATE + 1) - 10
+        families = {term.family for term in terms}
+        family = min(max(map(len, families)), 18) if room >= 44 and len(families) > 1 else 0
+        room -= family + bool(family)
+        side = min(max((room - 14) // 3, 4), 16)
+        largest = max(abs(term.contribution) for term in terms)
+        term = max(min(room - 2 * side, 32), 6)
+        return cls(result.log10_lr is not None, largest, others, term, family, side)
+
+    def heading(self) -> Content:
+        against, towards = ("different ", " same") if self.side >= 10 else ("≠ ", " =")
+        scale = against.rjust(self.side) + "│" + towards.ljust(self.side)
+        return join(
+            [
+                left("term", self.term),
+                left("family", self.family) if self.family else BLANK,
+                *(right(name, _RATE) for name in ("unknown", "known", *self.others)),
+                right("weight" if self.weighed else "share", 6),
+                plain(scale if self.weighed else "of the distance"[: 2 * self.side + 1]),
+            ]
+        ).stylize("bold")
+
+    def line(self, term: Term) -> Content:
+        others = term.impostors[: len(self.others)] or (term.reference,)[: len(self.others)]
+        if self.weighed:
+            weight = right(signed(term.contribution, 3), 6, leaning(term.contribution))
+            picture = balance(term.contribution, self.largest, self.side)
+        else:
+            weight = right(f"{term.contribution:.1%}", 6)
+            picture = bar(term.contribution / (self.largest or 1), 2 * self.side + 1, ACCENT)
+        return join(
+            [
+                left(term_label(term), self.term),
+                left(term.family, self.family, MUTED) if self.family else BLANK,
+                right(rate(term.unknown), _RATE),
+                right(rate(term.known), _RATE),
+                *(right(rate(other), _RATE, MUTED) for other in others),
+                weight,
+                picture,
+            ]
+        )
+
+
+def term_label(term: Term) -> str:
+    """A space at either end is part of the term, so it has to show."""
+    core = term.term.strip(" ")
+    return term.term.replace(" ", "␣") if core != term.term else core
+
+
+def rate(frequency: float | None) -> str:
+    """Per thousand."""
+    return "–" if frequency is None else f"{frequency * 1000:.1f}"
+
+
+def totals_panel(result: Result, explanation: Explanation, width: int) -> list[Content]:
+    """Totals by family with their bars, and how to read the table."""
+    if result.log10_lr is None:
+        shares = _distance_shares(explanation)
+        lines = [
+            join([left(name, width - 18), right(f"{share:.0%}", 5), bar(share, 10, ACCENT)])
+            for name, share in shares
+        ]
+        guide = "A term's share is its part of the distance between the unknown and the known."
+    else:
+        total = Share("total, log10 LR", result.log10_lr)
+        largest = max(abs(share.contribution) for share in (*explanation.families, total))
+        lines = [_weighed(share, largest, width) for share in explanation.families]
+        lines += [plain("─" * width, MUTED), _weighed(total, largest, width).stylize("bold")]
+        lines += [BLANK, plain("Not in the table", "bold")] if explanation.remainder else []
+        lines += [_weighed(share, largest, width) for share in explanation.remainder]
+        guide = (
+            "A positive weight speaks for the same author and a negative one for different "
+            "authors. The weights add up to the total. No single term proves anything."
+        )
+    guide += "\n\nRates are per 1,000, in the unknown, the known and other people's documents."
+    return section("Totals by family", lines) + prose(guide, width, MUTED)
+
+
+def totals_summary(result: Result, explanation: Explanation, width: int) -> list[Content]:
+    """The same totals, for a narrow screen."""
+    if result.log10_lr is None:
+        totals = [(name, f"{share:.0%}", ACCENT) for name, share in _distance_shares(explanation)]
+    else:
+        totals = [
+            (share.name, signed(share.contribution), SAME if share.contribution >= 0 else DIFFERENT)
+            for share in explanation.families
+        ]
+    return flow((join([plain(name, MUTED), plain(*total)]) for name, *total in totals), width, "  ")
+
+
+def _weighed(share: Share, largest: float, width: int) -> Content:
+    return join(
+        [
+            left(share.name, width - 20),
+            right(signed(share.contribution), 5, leaning(share.contribution)),
+            balance(share.contribution, largest, 6),
+        ]
+    )
+
+
+def _distance_shares(explanation: Explanation) -> list[tuple[str, float]]:
+    shares: dict[str, float] = defaultdict(float)
+    for term in explanation.terms:
+        shares[term.family] += term.contribution
+    return list(shares.items())

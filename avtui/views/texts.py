@@ -1,0 +1,152 @@
+"""Texts with their evidence marked, and the strip of scores along a long unknown."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from avd.results import Explanation, Span, Term, Text, Window
+from avd.sentences import printable
+from avtui.drawing import styles
+from avtui.drawing.figures import signed
+from avtui.drawing.styles import HEADING, MUTED, leaning
+from avtui.drawing.text import BLANK, counted, flow, join, plain, prose, section, tail
+from avtui.views.terms import rate, term_label
+
+# With more terms than this marked, most of a text is, and nothing stands out.
+_MARKED_TERMS = 12
+_MOST_OCCURRENCES = 200
+_MARKS = ("", styles.MARK_FOR, styles.MARK_AGAINST, styles.MARK_SHARED, styles.MARK_LEFT_OUT)
+_FOR, _AGAINST, _SHARED, _LEFT_OUT = range(1, 5)
+
+
+def mark(explanation: Explanation, weighed: bool) -> list[bytearray]:
+    """For each text, a code a character. Later marks cover earlier ones."""
+    marks = [bytearray(len(text.text)) for text in explanation.texts]
+
+    def cover(span: Span, code: int) -> None:
+        codes = marks[span.document]
+        codes[span.start : span.end] = bytes([code]) * len(codes[span.start : span.end])
+
+    strongest = sorted(explanation.terms, key=lambda term: abs(term.contribution))[-_MARKED_TERMS:]
+    for term in strongest:
+        for span in term.spans:
+            cover(span, _FOR if weighed and term.contribution > 0 else _AGAINST)
+    for passage in explanation.shared:
+        cover(passage.unknown, _SHARED)
+        cover(passage.known, _SHARED)
+    for document, text in enumerate(explanation.texts):
+        for part in text.left_out:
+            cover(Span(document, part.start, part.end), _LEFT_OUT)
+    return marks
+
+
+def legend(explanation: Explanation, weighed: bool, width: int) -> list[Content]:
+    items = [plain("adds most to the distance", styles.MARK_AGAINST)]
+    if weighed:
+        items = [plain("for same", styles.MARK_FOR), plain("for different", styles.MARK_AGAINST)]
+    if explanation.shared:
+        items.append(plain(counted(len(explanation.shared), "shared passage"), styles.MARK_SHARED))
+    if reasons := sorted({part.reason for text in explanation.texts for part in text.left_out}):
+        items.append(
+            plain("left out", styles.MARK_LEFT_OUT) + plain(f" {', '.join(reasons)}", MUTED)
+        )
+    return flow(items, width)
+
+
+class WrappedTexts:
+    """Documents one below the other, broken into lines. A line is styled only when it shows."""
+
+    def __init__(self, texts: Sequence[Text], documents: range, width: int) -> None:
+        self._texts = texts
+        self._lines: list[tuple[int, int, int]] = []
+        for document in documents:
+            if len(documents) > 1:
+                self._lines += [(document, -2, -2)] * bool(self._lines) + [(document, -1, -1)]
+            self._lines += ((document, *line) for line in line_breaks(texts[document].text, width))
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def draw(self, index: int, marks: Sequence[bytearray]) -> Content:
+        document, start, end = self._lines[index]
+        text = self._texts[document]
+        if start < 0:
+            return plain(f"── {file_name(text)}", HEADING) if start == -1 else BLANK
+        parts = []
+        for code, run in groupby(marks[document][start:end]):
+            stop = start + len(list(run))
+            parts.append(plain(text.text[start:stop], _MARKS[code]))
+            start = stop
+        return Content.assemble(*parts)
+
+    def line_of(self, document: int, offset: int) -> int:
+        return max(bisect_right(self._lines, (document, offset), key=lambda line: line[:2]) - 1, 0)
+
+    def place_of(self, index: int) -> tuple[int, int]:
+        """The document and offset at which a line starts."""
+        return self._lines[min(index, len(self._lines) - 1)][:2]
+
+
+def line_breaks(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each line, broken at a space where there is one."""
+    start = 0
+    while start < len(text):
+        end = min(start + width, len(text))
+        if (newline := text.find("\n", start, end + 1)) >= 0:
+            end = newline
+        while (excess := cell_len(printable(text[start:end])) - width) > 0 and end > start + 1:
+            end = max(end - (excess + 1) // 2, start + 1)
+        mid_word = end < len(text) and text[end] not in " \n"
+        if mid_word and (space := text.rfind(" ", start, end)) > start:
+            end = space
+        yield start, end
+        start = end + (text[end : end + 1] in (" ", "\n"))
+
+
+def file_name(text: Text) -> str:
+    return text.name.rpartition("/")[2]
+
+
+def strip(windows: Sequence[Window], here: int, width: int) -> list[Content]:
+    """Each stretch's own score, with the one at index `here` picked out."""
+    label = f" stretch {here + 1} of {len(windows)}: {signed(windows[here].log10_lr)}"
+    room = max(width - 26, 1)
+    # The scale is fixed at a likelihood ratio of 10, so that weak stretches look weak.
+    cells = []
+    for column in range(room):
+        index = column * len(windows) // room
+        value = windows[index].log10_lr
+        sign = "·" if abs(value) < 0.25 else "+−"[value < 0] if abs(value) < 1 else "▲▼"[value < 0]
+        style = MUTED if sign == "·" else leaning(value)
+        cells.append((sign, f"{style} reverse" if index == here else style))
+    caution = "One stretch is too short to judge alone: + and − are hints of where to read."
+    return [Content.assemble(*cells, label), *prose(caution, width, MUTED)]
+
+
+def in_context(term: Term, texts: Sequence[Text], width: int) -> list[Content]:
+    """Each place where a term occurs, lined up on the term."""
+    rates = [("unknown", term.unknown), ("known", term.known), ("reference", term.reference)]
+    figures = [plain(f"{name} ", MUTED) + rate(value) for name, value in rates if value is not None]
+    lines = [*flow([plain(term.family), *figures, plain("per 1,000", MUTED)], width), BLANK]
+    for title, unknown in (("In the unknown", True), ("In the known", False)):
+        spans = [span for span in term.spans if (span.document == 0) == unknown]
+        shown = [_occurrence(span, texts, width) for span in spans[:_MOST_OCCURRENCES]]
+        if len(spans) > len(shown):
+            shown.append(plain(f"and {len(spans) - len(shown):,} more", MUTED))
+        absent = [plain(f"“{term_label(term)}” does not occur.", MUTED)]
+        lines += section(f"{title}: {counted(len(spans), 'place')}", shown or absent)
+    return lines[:-1]
+
+
+def _occurrence(span: Span, texts: Sequence[Text], width: int) -> Content:
+    text, side = texts[span.document].text, max(width // 2 - 4, 1)
+    before = tail(text[max(span.start - side, 0) : span.start], side)
+    parts = [
+        plain(" " * (side - cell_len(before)) + before),
+        plain(text[span.start : span.end], styles.MARK_TERM),
+        plain(text[span.end : span.end + width]),
+    ]
+    return join(parts, "").truncate(width)
