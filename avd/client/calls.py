@@ -52,7 +52,7 @@ def with_options(
     request: requests.Request[P, R],
     options: Options,
     on_progress: OnProgress | None,
-    **fields: object,
+    **fields: Any,
 ) -> Call[R]:
     """A call whose parameters are the options and `fields`."""
     if options.model or options.reference or options.exclude:
@@ -162,9 +162,8 @@ class Calls:
 
     @_Remote
     @staticmethod
-    def models(reload: bool = False) -> Call[list[ModelEntry]]:
-        request = requests.RELOAD_MODELS if reload else requests.LIST_MODELS
-        return Call(request.name, None, request.answer)
+    def models() -> Call[list[ModelEntry]]:
+        return Call(requests.LIST_MODELS.name, None, requests.LIST_MODELS.answer)
 
     @_Remote
     @staticmethod

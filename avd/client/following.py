@@ -1,6 +1,7 @@
 """Follow a workspace: watch its files, tell the daemon, and outlive the daemon's deaths."""
 
 import asyncio
+import os
 import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
@@ -54,7 +55,7 @@ async def follow(
     those that vanished meanwhile are removed. Only a fault that waiting cannot mend raises
     `AvdError`: at the start, a folder, an option or a socket that cannot be used.
     """
-    follower = _Follower(Path(folder).resolve(), options)
+    follower = _Follower(Path(os.path.abspath(folder)), options)
     path = Path(socket).absolute() if socket else socket_path()
     loop = asyncio.get_running_loop()
 

@@ -53,7 +53,9 @@ class Watcher(events.FileSystemEventHandler):
         self, folder: Path, report: Callable[[list[str]], None], listen: bool = True
     ) -> None:
         self.ready = threading.Event()
-        self._root = os.fspath(folder)
+        self._folder = os.fspath(folder)
+        # Events name real paths, and a link at the root would not be followed.
+        self._root = os.path.realpath(folder)
         self._report = report
         self._listen = listen
         self._changed = threading.Condition()
@@ -101,13 +103,13 @@ class Watcher(events.FileSystemEventHandler):
             self._attach()
             self.ready.set()
             while (quiet := self._wait()) is not None:
-                if self._root_lost or stamp(self._root) != self._root_stamp:
+                if self._root_lost or stamp(self._folder) != self._root_stamp:
                     self._attach()
-                    quiet.append(self._root)
+                    quiet = [self._root]
                 elif time.monotonic() >= self._survey_due:
                     self._compare()
                 if changed := [path for path in quiet if self._is_steady(path)]:
-                    self._report(changed)
+                    self._report([self._folder + path[len(self._root) :] for path in changed])
         finally:
             self.ready.set()
             self._detach()
@@ -127,6 +129,7 @@ class Watcher(events.FileSystemEventHandler):
         """Watch the folder that is now at the root's path. A deleted one's watch falls silent."""
         self._detach()
         self._root_lost = False
+        self._root = os.path.realpath(self._folder)
         self._root_stamp = stamp(self._root)
         if self._listen and self._root_stamp:
             observer = Observer()

@@ -56,7 +56,7 @@ class Cancel(Params, frozen=True):
 
 
 class Progress(Struct, frozen=True):
-    """The request `id` has done so much of one stage of its work."""
+    """The request `id` has done so much of one stage of its work. `total` is 0 if unknown."""
 
     id: int
     stage: str
@@ -92,6 +92,12 @@ class Status(Struct, frozen=True, kw_only=True):
     cache_limit: int
     models: tuple[str, ...]
     workspaces: tuple[WorkspaceStatus, ...]
+
+
+class ListModels(Params, frozen=True):
+    """`model` is a folder from `avd train`, to list instead of the shipped models."""
+
+    model: str | None = None
 
 
 class ModelEntry(Struct, frozen=True):

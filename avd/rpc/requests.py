@@ -1,7 +1,7 @@
 """Every request: its name, the type of its parameters and the type of its answer."""
 
 from types import NoneType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from avd.results import Leads, Result
 from avd.rpc import messages
@@ -36,13 +36,13 @@ CANCEL = Request(
 VERIFY = Request("verify", messages.Verify, Result, "The result of one problem.")
 EXPLAIN = Request("explain", messages.Verify, Result, "The same result, with its `explanation`.")
 LIST_MODELS = Request(
-    "models/list", messages.Params, list[messages.ModelEntry], "The models that can be used."
+    "models/list", messages.ListModels, list[messages.ModelEntry], "The models that can be used."
 )
 RELOAD_MODELS = Request(
     "models/reload",
     messages.Params,
-    list[messages.ModelEntry],
-    "Read the loaded models again. A broken one is an error, and its old self goes on serving.",
+    list[str],
+    "Reload the models in use, and name them. A broken one is an error; its old self serves on.",
 )
 OPEN = Request(
     "workspace/open",
@@ -72,3 +72,7 @@ EVALUATE = Request(
 REPORT = Request(
     "workspace/report", messages.WriteReport, messages.Written, "Write an HTML report."
 )
+
+BY_NAME: dict[str, Request[Any, Any]] = {
+    each.name: each for each in list(globals().values()) if isinstance(each, Request)
+}
