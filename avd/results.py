@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from avd.errors import AvdError
 from avd.options import MethodName
 
 Verdict = Literal["same", "different", "undecided"]
@@ -148,6 +149,10 @@ class Failure(Struct, frozen=True):
 
     code: str
     message: str
+
+    @property
+    def error(self) -> AvdError:
+        return AvdError(self.code, self.message)
 
 
 class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -3,15 +3,15 @@
 import os
 import sys
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
 from avd.documents.files import read_bytes
-from avd.documents.reading import read_document
 from avd.engine.cache import Cache
+from avd.engine.items import failure_of, read_source
 from avd.errors import AvdError
 from avd.results import Failure
 
@@ -40,10 +40,14 @@ def is_settled(stamp: Stamp | None) -> bool:
     return stamp is not None and abs(time.time_ns() - stamp.changed) > _SETTLED_NANOSECONDS
 
 
-def weigh(document: Document) -> int:
+def weigh(outcome: Document | Failure) -> int:
     """About how many bytes it holds."""
-    copies = 1 if document.text.isascii() and not document.left_out_words else 2
-    return copies * sys.getsizeof(document.text) + sys.getsizeof(document.normalised) + 500
+    if isinstance(outcome, Failure):
+        return _OVERHEAD_BYTES
+    copies = 1 if outcome.text.isascii() and not outcome.left_out_words else 2
+    return (
+        copies * sys.getsizeof(outcome.text) + sys.getsizeof(outcome.normalised) + _OVERHEAD_BYTES
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +58,6 @@ class Reading:
     settled: bool
     content: bytes
     outcome: Document | Failure
-
-    @property
-    def document(self) -> Document:
-        if isinstance(self.outcome, Failure):
-            raise AvdError(self.outcome.code, self.outcome.message)
-        return self.outcome
 
 
 class FileCache:
@@ -73,17 +71,14 @@ class FileCache:
         stamp, before = stamp_of(path), self.readings.get(key)
         if before and before.settled and before.stamp == stamp:
             return before
-        settled, content = is_settled(stamp), b""
+        settled = is_settled(stamp)
         try:
             content = sha256(read_bytes(path)).digest()
-            if before and before.content == content:
-                reading = replace(before, stamp=stamp, settled=settled)
-            else:
-                reading = Reading(stamp, settled, content, read_document(path, exclusion))
         except AvdError as error:
-            reading = Reading(stamp, settled, content, Failure(error.code, error.message))
-        if not content or stamp_of(path) != stamp:
-            # It could not be opened, or was written meanwhile: the hash may be of other bytes.
-            return replace(reading, settled=False)
-        weight = weigh(reading.outcome) if isinstance(reading.outcome, Document) else 0
-        return self.readings.put(key, reading, weight + _OVERHEAD_BYTES)
+            return Reading(stamp, False, b"", failure_of(error))
+        unchanged = before and before.content == content
+        outcome = before.outcome if before and unchanged else read_source(path, exclusion)
+        if stamp_of(path) != stamp:
+            # Written meanwhile: the hash may be of other bytes than the document.
+            return Reading(stamp, False, content, outcome)
+        return self.readings.put(key, Reading(stamp, settled, content, outcome), weigh(outcome))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
 from avd.documents.limits import megabytes
-from avd.documents.naming import encodable
+from avd.documents.naming import printable
 from avd.engine.census import (
     Candidate,
     Census,
@@ -20,7 +20,7 @@ from avd.engine.census import (
     summarise,
 )
 from avd.engine.files import Stamp, is_settled, stamp_of
-from avd.engine.items import Item, Source, folder_items, pair_items, pair_prefix
+from avd.engine.items import Item, Source, folder_items, or_raise, pair_items, pair_prefix
 from avd.engine.languages import language_of, problem_language
 from avd.engine.resources import Resources
 from avd.engine.scoring import NamedReference, name_reference
@@ -232,12 +232,12 @@ class Index:
             if (stamp := stamp_of(path)) and stamp.size > MAX_PAIRS_BYTES:
                 raise AvdError(
                     "too_large",
-                    f"{encodable(path)}: an open workspace holds up to "
+                    f"{printable(path)}: an open workspace holds up to "
                     f"{megabytes(MAX_PAIRS_BYTES)} of pairs. Use `avd batch`, which streams them.",
                 )
             yield from pair_items(path, pair_prefix(self.layout, path))
         except AvdError as error:
-            name = encodable(os.path.relpath(path, self.root))
+            name = printable(os.path.relpath(path, self.root))
             yield Item(name, name, (), None, Failure(error.code, error.message))
 
     def _look(self, source: Source, before: _Seen | None, group: _Group) -> _Seen:
@@ -249,7 +249,7 @@ class Index:
             if isinstance(source, str):
                 reading = self._resources.files.read(source, self.exclusion)
                 stamp, content, settled = reading.stamp, reading.content, reading.settled
-                document = reading.document
+                document = or_raise(reading.outcome)
             else:
                 document = self._resources.read(source, self.exclusion)
             summary = summarise(document, self._language or language_of(document))
@@ -306,7 +306,5 @@ def _record(item: Item, versions: tuple[_Seen, ...]) -> Record:
     known = [(s, source) for s, source in zip(summaries, item.known, strict=False) if s]
     if item.unknown is None or summaries[-1] is None:
         return Record(item, versions, file_under(known), None)
-    # Of two copies of one text, only one counts towards the language.
-    languages = {summary.digest: summary.language for summary, _ in known}
-    language = problem_language(list(languages.values()), summaries[-1].language)
+    language = problem_language((summary.language for summary, _ in known), summaries[-1].language)
     return Record(item, versions, file_under(known, (summaries[-1], item.unknown)), language)

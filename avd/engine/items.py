@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from msgspec import Struct, structs
 
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
-from avd.documents.naming import encodable
+from avd.documents.naming import printable
 from avd.documents.reading import document_from_text, read_document
 from avd.engine.census import author_of
 from avd.engine.languages import language_of, problem_language
@@ -27,6 +28,7 @@ class Inline(Struct, frozen=True, gc=False, array_like=True):
 
 
 Source = str | Inline
+Value = TypeVar("Value")
 
 
 class Item(Struct, frozen=True, gc=False, array_like=True):
@@ -59,13 +61,22 @@ def pair_prefix(layout: Layout, path: str) -> str:
     """What keeps the ids in a pairs file apart from the workspace's others, if it has others."""
     if len(layout.pairs) == 1 and not (layout.problems or layout.faults):
         return ""
-    return encodable(os.path.relpath(path, layout.root)) + "/"
+    return printable(os.path.relpath(path, layout.root)) + "/"
 
 
-def read_source(source: Source, exclusion: Exclusion | None) -> Document:
-    if isinstance(source, str):
-        return read_document(source, exclusion)
-    return document_from_text(source.text, source.name, exclusion)
+def read_source(source: Source, exclusion: Exclusion | None) -> Document | Failure:
+    try:
+        if isinstance(source, str):
+            return read_document(source, exclusion)
+        return document_from_text(source.text, source.name, exclusion)
+    except Exception as error:
+        return failure_of(error, printable(source if isinstance(source, str) else source.name))
+
+
+def or_raise(outcome: Value | Failure) -> Value:
+    if isinstance(outcome, Failure):
+        raise outcome.error
+    return outcome
 
 
 def make_problem(
@@ -83,14 +94,13 @@ def load_problem(
     item: Item, read: Callable[[Source], Document], unknowns_of: Callable[[str], frozenset[str]]
 ) -> Problem:
     if item.fault:
-        raise AvdError(item.fault.code, item.fault.message)
+        raise item.fault.error
     assert item.unknown is not None
     return make_problem([read(source) for source in item.known], read(item.unknown), unknowns_of)
 
 
 def detect_language(problem: Problem) -> str:
-    known = [language_of(document) for document in problem.known]
-    return problem_language(known, language_of(problem.unknown))
+    return problem_language(map(language_of, problem.known), language_of(problem.unknown))
 
 
 def answer_items(
@@ -126,11 +136,11 @@ def answer_items(
     return list(answers.values())
 
 
-def failure_of(error: Exception) -> Failure:
+def failure_of(error: Exception, subject: str = "this problem") -> Failure:
     if isinstance(error, AvdError):
         return Failure(error.code, error.message)
     # The exception's own text may quote a document.
-    message = f"The method failed on this problem ({type(error).__name__}). Please report it."
+    message = f"avd failed on {subject} ({type(error).__name__}). Please report this fault."
     return Failure("internal_error", message)
 
 

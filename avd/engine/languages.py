@@ -1,7 +1,6 @@
 """Which language a document, and so a problem, is in."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import pycld2
@@ -24,12 +23,12 @@ def language_of(document: Document) -> str:
     return language if share >= 0.6 else UNDETECTED
 
 
-def problem_language(known: Sequence[str], unknown: str) -> str:
-    """The unknown's language; if that is undetected, the commonest among the known."""
+def problem_language(known: Iterable[str], unknown: str) -> str:
+    """The unknown's language; if that is undetected, the one that the known agree on, if any."""
     if unknown != UNDETECTED:
         return unknown
-    counts = Counter(sorted(language for language in known if language != UNDETECTED))
-    return counts.most_common(1)[0][0] if counts else UNDETECTED
+    detected = set(known) - {UNDETECTED}
+    return detected.pop() if len(detected) == 1 else UNDETECTED
 
 
 def language_code(given: str) -> str:

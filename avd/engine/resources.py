@@ -12,7 +12,7 @@ from avd.documents.reading import read_exclusion
 from avd.engine.cache import Cache
 from avd.engine.census import Census, file_under, reference_of, summarise
 from avd.engine.files import FileCache, is_settled, stamp_of
-from avd.engine.items import Source, read_source
+from avd.engine.items import Source, or_raise, read_source
 from avd.engine.languages import language_code, language_name, language_of
 from avd.engine.models import Models
 from avd.engine.scoring import NamedReference, Setting, name_reference
@@ -67,8 +67,8 @@ class Resources:
 
     def read(self, source: Source, exclusion: Exclusion | None) -> Document:
         if isinstance(source, str):
-            return self.files.read(source, exclusion).document
-        return read_source(source, exclusion)
+            return or_raise(self.files.read(source, exclusion).outcome)
+        return or_raise(read_source(source, exclusion))
 
     def exclusion(self, paths: Iterable[str]) -> Exclusion | None:
         paths = sorted(set(paths))

@@ -94,7 +94,8 @@ class Scorer:
         ours = language_name(self.language)
         if self.language == UNDETECTED:
             warnings.append("The language could not be detected. If you know it, give --language.")
-        elif language_of(problem.unknown) == UNDETECTED:
+            return problem, None
+        if language_of(problem.unknown) == UNDETECTED:
             warnings.append(f"The unknown's language is mixed or unclear, and was taken as {ours}.")
         foreign = {
             known: language_name(language)

@@ -1,0 +1,1 @@
+"""Answering a whole folder or pairs file, streamed, on every core or on a cluster."""

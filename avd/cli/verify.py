@@ -1,0 +1,67 @@
+"""`avd verify`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from avd.cli.options import verification_options
+from avd.cli.progress import progress_bar
+from avd.options import Options
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("problem", required=False, type=_PATH)
+@click.option("--known", metavar="FILE", type=_PATH, multiple=True, help="Repeat for each file.")
+@click.option("--unknown", metavar="FILE", type=_PATH, multiple=True, help="The one in question.")
+@click.option(
+    "--workspace",
+    metavar="FOLDER",
+    type=_PATH,
+    help="Add this folder's other documents to the reference, as batch and avtui do.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one line of JSON.")
+@click.option("--explain", is_flag=True, help="Add the evidence behind the result.")
+@verification_options
+def command(
+    problem: Path | None,
+    known: tuple[Path, ...],
+    unknown: tuple[Path, ...],
+    workspace: Path | None,
+    as_json: bool,
+    explain: bool,
+    options: Options,
+) -> None:
+    """Say whether the author of the known documents wrote the unknown.
+
+    Give --known and --unknown, or PROBLEM: a problem's folder, or one file in a person's unknown/.
+    """
+    if problem and (known or unknown):
+        raise click.UsageError(
+            f"Give either PROBLEM or files, not both. If {problem} is a known document, "
+            "put --known before it too."
+        )
+    if not problem and not (known and len(unknown) == 1):
+        raise click.UsageError("Give a problem's folder, or --known FILE and one --unknown FILE.")
+    from avd.client import Client
+
+    with closing(Client()) as client, progress_bar("Reading") as advance:
+        extras: Any = {
+            "workspace": workspace,
+            "explain": explain,
+            "on_progress": workspace and (lambda progress: advance(progress.done, progress.total)),
+        }
+        if problem:
+            result = client.verify_problem(problem, options, **extras)
+        else:
+            result = client.verify(known, unknown[0], options, **extras)
+    if as_json:
+        click.echo(msgspec.json.encode(result))
+    else:
+        from avd.cli.describing import describe
+
+        click.echo(describe(result, options.prior))
