@@ -53,11 +53,19 @@ def restore_letters(text: str) -> tuple[str, list[str]]:
         if end - start > _LONGEST_WORD:
             continue
         restored, suspect = _restore(text[start:end], main)
+        if not suspect and restored != text[start:end] and _among_its_kind(text, start, end, main):
+            continue
         pieces += [text[position:start], restored]
         position = end
         if suspect:
             mixed.append(restored)
     return "".join([*pieces, text[position:]]), mixed
+
+
+def _among_its_kind(text: str, start: int, end: int, main: int) -> bool:
+    """Whether a word stands in a foreign passage, as the Greek "Το" may in an English text."""
+    around = text[max(0, start - 30) : start].split()[-1:] + text[end : end + 30].split()[:1]
+    return _FOREIGN[main].search("".join(around).translate(_INTO[main])) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -37,7 +37,9 @@ _ACCENTED = re.compile(".[\u0300-\u036f]+")
 # Autocorrect turns one, two or three hyphens into any dash. A line may break after a hyphen, so
 # the space in "well- known" may be the wrap's.
 _DASHES = re.compile(r"-(?:(?<=[^ -]-)[- ]+|-+)")
+# Spelled with a fixed start, these are found faster than `str.replace` would find them.
 _SPACES = re.compile("   *")
+_APOSTROPHES = re.compile("''")
 
 
 class Normalised(NamedTuple):
@@ -60,8 +62,6 @@ def normalise(text: str, editor: Editor) -> Normalised:
         for character in notable:
             if (shape := _shape(character)) != character:
                 text = editor.replace(text, character, shape)
-        if _GREEK_OR_CYRILLIC.search(rare):
-            text, swapped = restore_letters(text)
         if _ACCENT.search(notable):
             text = editor.sub(text, _ACCENTED, lambda m: unicodedata.normalize("NFC", m[0]))
         unspaced = _UNSPACED.search(rare) is not None
@@ -71,15 +71,14 @@ def normalise(text: str, editor: Editor) -> Normalised:
     if "-" in text:
         text = editor.sub(text, _DASHES, "-")
     if "'" in text:
-        text = editor.replace(text, "''", '"')
+        text = editor.sub(text, _APOSTROPHES, '"')
+    if rare and _GREEK_OR_CYRILLIC.search(rare):
+        text, swapped = restore_letters(text)
     return Normalised(text, rare, swapped, unspaced)
 
 
 def single_spaced(text: str, editor: Editor) -> str:
-    text = editor.replace(text, "  ", " ")
-    if "  " in text:
-        text = editor.sub(text, _SPACES, " ")
-    return editor.strip(text)
+    return editor.strip(editor.sub(text, _SPACES, " "))
 
 
 @lru_cache(maxsize=4096)

@@ -29,11 +29,9 @@ def find_quotations(text: str, words: int) -> Spans:
     cited: Spans = []
     uncited: Spans = []
     position = 0
-    while (start := text.find('"', position)) >= 0:
+    while '"' in text and (match := _DOUBLE.search(text, position)):
+        start, end = match.span()
         position = start + 1
-        if not (match := _DOUBLE.match(text, start)):
-            continue
-        end = match.end()
         spaced = text[start + 1] == " "
         if spaced != (text[end - 2] == " "):
             continue

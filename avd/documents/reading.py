@@ -40,7 +40,7 @@ def document_from_text(
 
 def read_exclusion(paths: Iterable[str | os.PathLike[str]]) -> Exclusion | None:
     """The passages to remove from every text, read from files; None if there are no files."""
-    texts = [_extract(path, printable(path))[0] for path in map(os.fspath, paths)]
+    texts = [_extract(os.fspath(path), printable(os.fspath(path)))[0] for path in paths]
     return Exclusion(texts) if texts else None
 
 

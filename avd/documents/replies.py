@@ -12,14 +12,17 @@ _ATTRIBUTION = r"""(?sx)
       | (?m:^)[^\n]{0,100}? )
     \b(?:wrote|writes|escribió|schreef|schrieb|a\sécrit|ha\sscritto|escreveu|έγραψε|napisał|pisze)
     (?:(?!\n\n).){0,100}?:\s*\Z"""
-_EARLIER_MESSAGE = r"""(?mx)
-    (?:--+|—)[—–-]*\s*
+# These three begin with a fixed character, which makes a search much faster.
+_RULED_MESSAGE = r"""(?x)
+    --(?<!---)-*+\s*
     (?i:original\s+message|forwarded\s+(?:message|by)|mensaje\s+original|message\s+d.origine
       |oorspronkelijk\s+bericht|ursprüngliche\s+nachricht|messaggio\s+originale
-      |mensagem\s+original|αρχικό\s+μήνυμα|wiadomość\s+oryginalna)
-    | ^Begin\ forwarded\ message:
-    | ^(?:_{10,}\s+)?(?:From|De|Van|Von|Da|Od|Από)\ ?:\ .+\n+(?:.+\n+){0,2}?
-      (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ """
+      |mensagem\s+original|αρχικό\s+μήνυμα|wiadomość\s+oryginalna)"""
+_HEADED_MESSAGE = r"""(?x)
+    \n(?:Begin\ forwarded\ message:
+      |(?:_{10,200}\s+)?(?:From|De|Van|Von|Da|Od|Από)\ ?:\ .+\n+(?:.+\n+){0,2}?
+      (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ )"""
+_MARK = r">(?:(?<![^\n]>)|(?<=\n >))"
 _SIGNATURE = r"""(?mx)
     ^--[ \xa0]?$
     | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
@@ -39,14 +42,14 @@ def find_replies(text: str, is_mail: bool) -> Spans:
     Outside mail, one such line is not enough: a wrap can put a ">" first.
     """
     end = len(text)
-    if is_mail or "@" in text or ("-" in text and "---" in text):
-        earlier = re.search(_EARLIER_MESSAGE, text)
+    for pattern, likely in ((_RULED_MESSAGE, "-"), (_HEADED_MESSAGE, "@")):
+        earlier = (is_mail or likely in text) and re.compile(pattern).search(text, 0, end)
         if earlier and (is_mail or text[: earlier.start()].strip()):
             end = earlier.start()
     spans: Spans = []
     position = 0
-    while ">" in text and (first := re.compile(r"(?m)^ {0,3}>").search(text, position, end)):
-        start = first.start()
+    while ">" in text and (first := re.compile(_MARK).search(text, position, end)):
+        start = text.rfind("\n", 0, first.start()) + 1
         stop, marked = _quoted_lines(text, start, end)
         before = text[max(position, start - 320) : start]
         attribution = before.rstrip().endswith(":") and re.search(_ATTRIBUTION, before)

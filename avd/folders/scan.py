@@ -1,19 +1,26 @@
 """Find a workspace's problems from names alone. No file is opened."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
 
 from avd.documents.naming import printable
 from avd.errors import AvdError
 from avd.folders.layout import Fault, Folder, Layout, ProblemFiles
 from avd.folders.listing import contains, entries, files_below, is_folder
-from avd.folders.names import file_role, folder_role, is_ignored
+from avd.folders.names import file_role, folder_role
 
 
 def scan_folder(folder: str | os.PathLike[str]) -> Layout:
     """Scan a workspace, or a single problem's folder. Raises AvdError if it cannot be listed."""
     scanner = _Scanner(os.path.abspath(folder), {})
     scanner.walk(scanner.root)
+    return scanner.layout()
+
+
+def scan_in_steps(folder: str | os.PathLike[str]) -> Generator[None, None, Layout]:
+    """`scan_folder` for a caller with other work to do: it yields after each folder."""
+    scanner = _Scanner(os.path.abspath(folder), {})
+    yield from scanner.steps(scanner.root)
     return scanner.layout()
 
 
@@ -28,7 +35,7 @@ def rescan(layout: Layout, changed: Iterable[str]) -> Layout:
     scanner = _Scanner(layout.root, dict(layout.folders))
     touched = set()
     for path in map(os.path.abspath, changed):
-        if not contains(layout.root, path) or is_ignored(path[len(layout.root) :]):
+        if not contains(layout.root, path):
             continue
         if path == layout.root:
             return scan_folder(layout.root)
@@ -65,6 +72,10 @@ class _Scanner:
                 pending += folder.subfolders
 
     def walk(self, top: str) -> None:
+        for _ in self.steps(top):
+            pass
+
+    def steps(self, top: str) -> Iterator[None]:
         """List `top`, and those folders below it that are not yet scanned."""
         pending = [top]
         while pending:
@@ -76,6 +87,7 @@ class _Scanner:
                     self.forget(gone)
             if folder.subfolders:
                 pending += [below for below in folder.subfolders if below not in self.folders]
+            yield
 
     def _list(self, path: str) -> Folder:
         name = printable(path[self._prefix :] or os.path.basename(path))

@@ -18,9 +18,10 @@ _MARGIN = 72
 
 
 class Line(NamedTuple):
-    """Places are in points, upwards from the page's foot."""
+    """Places are in points, upwards from the page's foot. `spaced`: it ended in a space."""
 
     text: str
+    spaced: bool
     left: float
     right: float
     bottom: float

@@ -14,6 +14,8 @@ _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\r(?=([^\W\d_]+))")
 # A line can break after these without any space being there.
 _TIGHT = re.compile(r"\r(?:(?<=\w[-‐–—/]\r)|(?<=\xad\r)|(?=—\w)(?<=\w\r))")
 _PREFIXES = frozenset(("self", "well", "non", "half", "anti", "semi"))
+# So many lines with hardly a hyphen show that the program does not hyphenate.
+_TELLING_LINES = 30
 _INDENT_POINTS = (14, 110)
 
 
@@ -38,6 +40,9 @@ def running_text(lines: list[Line]) -> str:
         blocks.append(text)
         last = block[-1]
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), "".join(blocks))
+    if 2 * sum(line.spaced for line in lines) > len(lines):
+        # This program keeps the spaces at which it wraps, so here there was none.
+        text = text.replace("—\r", "—")
     return _TIGHT.sub("", _mend_words(text, len(lines))).replace("\r", " ").replace("\xad", "")
 
 
@@ -52,7 +57,9 @@ def _joint(above: Line, below: Line, pitch: float, width: float) -> str:
         return "\r"
     if above.bottom - below.bottom > 1.3 * pitch:
         return "\n\n"
-    return "\n" if above.right - above.left < 0.75 * width else "\r"
+    if above.right - above.left < 0.75 * width:
+        return "\n"
+    return " " if above.spaced else "\r"
 
 
 def _mend_words(text: str, lines: int) -> str:
@@ -72,8 +79,11 @@ def _mend_words(text: str, lines: int) -> str:
             written = True
         elif head + tail in words:
             written = False
+        elif typeset:
+            written = head in _PREFIXES or all(halves)
         else:
-            written = head in _PREFIXES or (all(halves) if typeset else any(halves))
+            plausible = lines > _TELLING_LINES and min(len(head), len(tail)) > 3
+            written = head in _PREFIXES or any(halves) or plausible
         return f"{match[1]}-" if written else match[1]
 
     return _BROKEN.sub(mend, text)

@@ -87,7 +87,9 @@ def _lines(characters: Any) -> Iterator[Line]:
             if mark_top - raised < 0.8 * (top - bottom) and raised > bottom + (top - bottom) / 5:
                 line = line[: mark.start() - match.start()] + line[mark.end() - match.start() :]
         line = line.strip().replace("\ufffe", "-").replace("\x02", "-")
-        yield Line(without_surrogates(line), boxes[0][0], boxes[2][2], bottom, top)
+        yield Line(
+            without_surrogates(line), match[0][-1] == " ", boxes[0][0], boxes[2][2], bottom, top
+        )
 
 
 def _is_picture(page: Any) -> bool:

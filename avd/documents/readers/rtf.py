@@ -15,11 +15,14 @@ _RENAMED = {"cell": "\\par ", "nestcell": "\\par ", "listtext": "\\pntext "}
 
 
 def read(data: bytes) -> Extract:
-    if b"\\bin" in data:
-        data = remove_pict_groups(data.decode("latin-1")).encode("latin-1")
-    source = _shown(_PICTURE_DATA.sub("", decode(data)), check_braces=b"\\pict" not in data)
+    binary = b"\\bin" in data
+    if binary:
+        data = remove_pict_groups(data.decode("latin-1")).encode("latin-1")  # type: ignore[no-untyped-call]
+    # Taking binary pictures out leaves their opening braces behind.
+    source = _shown(_PICTURE_DATA.sub("", decode(data)), check_braces=not binary)
     # The outer braces make a whole document of a fragment, such as pandoc writes.
-    return Extract(without_surrogates(rtf_to_text(f"{{{source}}}", errors="replace")))
+    text = rtf_to_text(f"{{{source}}}", errors="replace")  # type: ignore[no-untyped-call]
+    return Extract(without_surrogates(text))
 
 
 def _shown(source: str, check_braces: bool) -> str:

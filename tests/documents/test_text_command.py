@@ -1,0 +1,52 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from avd.cli.main import main
+
+QUESTION = "Discuss how the loss of a ferry changes a town."
+
+
+@pytest.fixture
+def essay(tmp_path):
+    (tmp_path / "exclude").mkdir()
+    (tmp_path / "exclude" / "question.txt").write_text(QUESTION)
+    (tmp_path / "essay.txt").write_text(f"It’s “gone”.\nFor good.\n{QUESTION}", "utf-8")
+    return tmp_path / "essay.txt"
+
+
+def text(*arguments):
+    return CliRunner().invoke(main, ["text", *map(str, arguments)])
+
+
+def test_it_prints_what_each_method_compares(essay):
+    result = text(essay, "--exclude", essay.parent / "exclude" / "question.txt")
+    assert result.stdout == 'It\'s "gone". For good.\n'
+    assert (
+        result.stderr == "4 words are compared.\nessay.txt: left out: excluded text (10 words).\n"
+    )
+    assert text(essay, "--method", "eer").stdout == essay.read_text("utf-8") + "\n"
+
+
+def test_it_shows_what_a_workspace_leaves_out(essay):
+    arguments = (essay, "--workspace", essay.parent)
+    assert text(*arguments, "--left-out").stdout == f"[excluded text]\n{QUESTION}\n"
+    record = json.loads(text(*arguments, "--json").stdout)
+    assert (record["words"], record["left_out"][0]["text"]) == (4, QUESTION)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    result = text(tmp_path / "none.txt")
+    assert result.exit_code == 1
+    assert "none.txt: there is no such file" in result.stderr
+
+
+def test_plain_text_loads_no_reader(essay):
+    script = (
+        "import sys, avd.folders.scan, avd.documents.reading as r; r.read_document(sys.argv[1]); "
+        "print(sorted({'numpy', 'pypdfium2', 'markdown_it', 'striprtf'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, essay]) == b"[]\n"
