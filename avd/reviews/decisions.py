@@ -27,6 +27,9 @@ class Subject(Struct, frozen=True):
     def texts(self) -> tuple[str, frozenset[str]]:
         return self.unknown, frozenset(self.known)
 
+    def shares_a_text(self, other: "Subject") -> bool:
+        return not {self.unknown, *self.known}.isdisjoint((other.unknown, *other.known))
+
 
 class Decision(Struct, frozen=True, kw_only=True):
     """A state, a note or both, with the result as it then stood."""
@@ -56,6 +59,8 @@ class Review(Struct, frozen=True):
 def _keys(workspace: Path, subject: Subject, moved: bool) -> Iterator[Hashable]:
     """A decision is about a problem when the two have one of these in common."""
     yield f"{workspace}/{subject.problem}"
+    if subject.person == workspace.name:  # One person's folder, opened by itself.
+        yield f"{workspace.parent}/{subject.problem}"
     yield subject.texts
     yield "unknown", subject.person, subject.unknown
     # Two classes may each have a "Student 01" with the same handout among the known documents,

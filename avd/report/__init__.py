@@ -1,0 +1,1 @@
+"""Printable reports, and bundles from which a result can be computed again."""
