@@ -11,8 +11,8 @@ from avd.documents.replies import find_replies, find_signature
 from avd.documents.words import count_words
 from avd.results import LeftOut
 
-# UTF-8 that some earlier program took for a Western code page, in Latin, Greek and Cyrillic.
-_GARBLED = re.compile("â€|[ÃÎÏÐÑ][\x80-\x9f¢-©¬-³µ-º]")
+# What an earlier program could not decode, or took for a Western code page when it was UTF-8.
+_GARBLED = re.compile("\ufffd|â€|[ÃÎÏÐÑ][\x80-\x9f¢-©¬-³µ-º]")
 
 
 class Cleaning:
@@ -51,7 +51,7 @@ class Cleaning:
                 f"look-alike letters from another script were restored in {len(self._swapped):,} "
                 f'of its words, such as "{self._swapped[0]}".'
             )
-        if self._rare and (self._rare.count("\ufffd") > 2 or len(_GARBLED.findall(self._rare)) > 2):
+        if self._rare and len(_GARBLED.findall(self._rare, 0, 200)) > 2:
             notes.append(
                 "some characters were garbled before it was read. Save the original again as UTF-8."
             )

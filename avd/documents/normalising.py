@@ -27,11 +27,12 @@ _COMPATIBLE = re.compile("[\ufb00-\ufdff\ufe70-\ufefcĲĳ０-９Ａ-Ｚａ-ｚ\U
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 _ORDINARY_ASCII = bytes(range(32, 127)).replace(b"`", b"") + b"\n"
-_NOTABLE = re.compile("[^À-ıĴ-ɏΆ-ώЀ-ӿ\u4e00-\u9fff\uac00-\ud7a3]")
+_NOTABLE = re.compile("[^À-ıĴ-ɏΆ-ώЀ-ӿ\uac00-\ud7a3]")
 _GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f\u1f00-\u1fff]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE = f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]"
 _SPACE_BESIDE_WIDE = re.compile(f" (?:(?<={_WIDE} )|(?={_WIDE}))")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ACCENTED = re.compile(".[\u0300-\u036f]+")
 # Autocorrect turns one, two or three hyphens into any dash. A line may break after a hyphen, so
@@ -59,12 +60,14 @@ def normalise(text: str, editor: Editor) -> Normalised:
     unspaced = False
     if rare:
         notable = "".join(sorted(set(_NOTABLE.findall(rare))))
+        if "\x1b" in notable:
+            text = editor.sub(text, _COLOUR_CODE, "")
         for character in notable:
             if (shape := _shape(character)) != character:
                 text = editor.replace(text, character, shape)
         if _ACCENT.search(notable):
             text = editor.sub(text, _ACCENTED, lambda m: unicodedata.normalize("NFC", m[0]))
-        unspaced = _UNSPACED.search(rare) is not None
+        unspaced = _UNSPACED.search(notable) is not None
     text = single_spaced(text, editor)
     if unspaced:
         text = editor.sub(text, _SPACE_BESIDE_WIDE, "")

@@ -68,10 +68,17 @@ def _extract(path: str, name: str) -> tuple[str, tuple[str, ...], bool]:
 
 def _plain_text(data: bytes) -> str:
     text = decode(data)
-    if "\0" in text or len(_CONTROLS.findall(text, 0, 200)) > 4:
+    nuls = text.count("\0") if "\0" in text else 0
+    # A stray NUL does no harm. A run of them is a part that was never written.
+    if (
+        nuls > len(text) // 100
+        or (nuls and "\0" * 16 in text)
+        or len(_CONTROLS.findall(text, 0, 200)) > 4
+    ):
         raise AvdError(
             "binary_file",
-            "it is binary data, or UTF-16 without a byte-order mark. Save it as UTF-8 text.",
+            "it is binary, half-written, or UTF-16 without a byte-order mark. "
+            "Save it as UTF-8 text.",
         )
     if len(text) > MAX_CHARACTERS:
         raise too_long()

@@ -24,7 +24,7 @@ _HEADED_MESSAGE = r"""(?x)
       (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ )"""
 _MARK = r">(?:(?<![^\n]>)|(?<=\n >))"
 _SIGNATURE = r"""(?mx)
-    ^--[ \xa0]?$
+    ^--[ \t\xa0]*$
     | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
 _CLOSING = r"""(?mix)
     ^(?:(?:best|kind|warm|warmest)\ (?:regards|wishes)|regards|best|cheers|thanks|many\ thanks

@@ -29,6 +29,7 @@ def read_pairs(path: str | os.PathLike[str]) -> Iterator[Pair | Fault]:
     """Stream the pairs. A bad line or a repeated id yields a Fault, and the rest go on."""
     name = printable(os.fspath(path))
     seen: set[str] = set()
+    key = None
     for number, line in enumerate(_lines(os.fspath(path)), 1):
         if line is not None and not line.strip():
             continue
@@ -51,6 +52,8 @@ def read_pairs(path: str | os.PathLike[str]) -> Iterator[Pair | Fault]:
                     raise ValueError('"pair" is not a list of two texts')
         except ValueError as error:
             yield Fault(key, key, "bad_pair", f"{name}, line {number}: {error}. {_FORM}")
+    if key is None:
+        raise AvdError("no_problems", f"{name}: it is empty. {_FORM}")
 
 
 def parse_record(line: str) -> dict[str, object]:

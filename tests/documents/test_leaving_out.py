@@ -94,7 +94,9 @@ def test_a_sign_that_a_wrap_put_first_is_no_reply():
     assert not Document("text", "It holds whenever x\n> 3, and only then.").left_out
 
 
-@pytest.mark.parametrize("signature", ["-- \nWriter A\nHarbour Office", "Sent from my phone"])
+@pytest.mark.parametrize(
+    "signature", ["-- \nWriter A\nHarbour Office", "--   \nWriter A", "Sent from my phone"]
+)
 def test_a_signature_is_left_out_of_mail_only(signature):
     text = f"{OWN}\n{signature}\n\n{REPLY}"
     assert Document("mail", text, is_mail=True).normalised == OWN.strip()

@@ -44,6 +44,7 @@ def test_what_the_writer_decided_is_kept():
         lambda text: text.replace("'", "’").replace(' "', " «").replace('"', "»"),
         lambda text: text.replace(' "', " ``").replace('"', "''"),
         lambda text: text.replace("'", "\x92"),
+        lambda text: f"\x1b[32m{text}\x1b[0m\0",
         lambda text: text.replace("o", "o\u200b").replace("a", "\xada"),
         lambda text: unicodedata.normalize("NFD", text).replace("e", "e\u2060"),
         lambda text: text.replace("w", "ｗ").replace("k", "𝗄"),

@@ -57,3 +57,8 @@ def test_a_scanned_page_among_others_is_reported(read):
     assert document.warnings == (
         "essay.pdf: these pages are scanned pictures, and were not read: 2.",
     )
+
+
+def test_a_body_that_repeats_itself_is_no_header(read):
+    page = [(72, 800, 11, "Student 01"), *column(*["Row the boat ashore,"] * 12)]
+    assert read("song.pdf", pdf_of([page, page])).words == 2 * 12 * 4

@@ -20,6 +20,7 @@ CASES = {
     "empty.docx": (b"", "empty_document", "empty"),
     "blank.txt": (" \n\u200b".encode(), "empty_document", "empty"),
     "binary.txt": (bytes(range(256)), "binary_file", "binary"),
+    "half.txt": (TEXT.encode() * 9 + bytes(64), "binary_file", "half-written"),
     "unmarked.txt": (TEXT.encode("utf-16-le"), "binary_file", "UTF-16"),
     "old.doc": (OFFICE, "unsupported_format", "old .doc"),
     "photo.txt": (b"\x89PNG\r\n\x1a\n", "unsupported_format", "image"),

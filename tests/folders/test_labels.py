@@ -64,6 +64,7 @@ def test_answers_read_the_same_in_every_form(saved, text):
         (read_truth, "Y", "line 1"),
         (read_truth, "\n", "it is empty"),
         (read_answers, "a 75", "line 1: 'a 75' should give an id, then a score from 0 to 1"),
+        (lambda path: list(read_pairs(path)), "\n", "it is empty"),
         (read_answers, "a nan", "line 1"),
     ],
 )

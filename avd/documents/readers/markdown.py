@@ -15,6 +15,6 @@ _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(
 
 
 def read(data: bytes) -> Extract:
-    source = "\n".join(decode(data).splitlines()) + "\n"
+    source = "\n".join(decode(data).replace("\0", "").splitlines()) + "\n"
     source = _FOOTNOTES.sub("", _FRONT_MATTER.sub("", source))
     return Extract(html_text(_MARKDOWN.render(source)))

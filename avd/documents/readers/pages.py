@@ -51,21 +51,30 @@ def body_lines(pages: list[Page]) -> list[Line]:
     edges = [_edges(page) for page in pages]
     seen = Counter(key for edge in edges for key in {_key(line) for side in edge for line in side})
     often = max(2, min(4, len(pages) // 3))
+    width = median(line.right - line.left for line in lines)
+
+    def is_furniture(line: Line, page: Page, apart: bool) -> bool:
+        # In a few pages a header may not recur, and has only its looks to go by.
+        return seen[_key(line)] >= often or (
+            len(pages) <= 3 and apart and _looks_like_header(line, page, height, width)
+        )
+
     body = []
     for page, edge in zip(pages, edges, strict=True):
-        furniture = set()
+        furniture: list[Line] = []
         for side in edge:
-            numbered = False
+            peeled: list[Line] = []
+            up_to_gap, numbered = 0, False
             for line, inner in zip(side, [*side[1:], None], strict=False):
                 apart = inner is not None and abs(line.bottom - inner.bottom) > 1.4 * pitch
                 if not numbered and _PAGE_NUMBER.fullmatch(line.text):
                     numbered = True
-                elif not (
-                    seen[_key(line)] >= often
-                    or (len(pages) == 1 and apart and _in_margin(line, page, height))
-                ):
+                elif not is_furniture(line, page, apart):
                     break
-                furniture.add(line)
+                peeled.append(line)
+                up_to_gap = len(peeled) if apart else up_to_gap
+            # Where every line recurs, the body itself repeats.
+            furniture += peeled[:up_to_gap] if len(peeled) == _EDGE_LINES else peeled
         body += _without_footnotes([line for line in page.lines if line not in furniture], height)
     return body or lines
 
@@ -87,11 +96,11 @@ def _key(line: Line) -> tuple[str, int]:
     return re.sub(r"\d+", "0", line.text), round(line.bottom / 6)
 
 
-def _in_margin(line: Line, page: Page, height: float) -> bool:
-    """On a lone page nothing recurs, so a header has only its looks to go by."""
+def _looks_like_header(line: Line, page: Page, height: float, width: float) -> bool:
+    narrow = line.right - line.left < 0.75 * width
     return (
         (line.bottom > page.top - _MARGIN or line.top < page.bottom + _MARGIN)
-        and line.height < 1.1 * height
+        and line.height < (1.1 if narrow else 0.95) * height
         and len(line.text.split()) <= 12
         and not line.text.endswith(tuple('.!?:,"”’»'))
     )
