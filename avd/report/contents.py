@@ -25,10 +25,18 @@ class ErrorRates(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Evidence:
-    """A result with its explanation, and what is known of how far to trust it."""
+    """A result with its explanation."""
 
     result: Result
     setting: Setting
+
+
+@dataclass(frozen=True)
+class Record:
+    """What was measured of one model in each setting, and the settings that it is used in here."""
+
+    model: str
+    settings: tuple[Setting, ...]
     error_rates: dict[str, ErrorRates]
 
 
@@ -52,5 +60,6 @@ class Contents:
     time: datetime
     options: Options
     items: list[Item]
+    records: list[Record]
     waiting: tuple[str, ...] = ()
     unplaced: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from avd.engine.resources import Case
 from avd.engine.workspace import Workspace
 from avd.errors import AvdError
-from avd.report.contents import Contents, ErrorRates, Evidence, Item, Setting
+from avd.report.contents import Contents, ErrorRates, Evidence, Item, Record, Setting
 from avd.results import Answer
 from avd.reviews.decisions import Reviews, Subject
 from avd.reviews.history import entries, find_person
@@ -59,6 +59,7 @@ def gather(
         datetime.now(UTC).replace(microsecond=0),
         workspace.options,
         items,
+        _records(workspace, items),
         tuple(workspace.waiting),
         tuple(workspace.unplaced),
     )
@@ -84,9 +85,23 @@ def _explained(answer: Answer, case: Case, reviews: Reviews) -> Item:
         unknown=case.problem.unknown.digest,
         known=tuple(document.digest for document in case.problem.known),
     )
-    measured = case.model.card.get(result.method, {}).get("error_rates", {})
-    rates = msgspec.convert(measured, dict[str, ErrorRates])
-    return _item(answer, reviews, Evidence(result, _setting(case), rates))
+    return _item(answer, reviews, Evidence(result, _setting(case)))
+
+
+def _records(workspace: Workspace, items: list[Item]) -> list[Record]:
+    """One for each model that gave a result."""
+    by_model: dict[str, list[Item]] = {}
+    for item in items:
+        if item.answer.result:
+            by_model.setdefault(item.answer.result.model, []).append(item)
+    records = []
+    for model, group in by_model.items():
+        case = workspace.case(group[0].answer.id)
+        settings = {_setting(case), *(item.evidence.setting for item in group if item.evidence)}
+        measured = case.model.card.get(workspace.options.method, {}).get("error_rates", {})
+        rates = msgspec.convert(measured, dict[str, ErrorRates])
+        records.append(Record(model, tuple(sorted(settings)), rates))
+    return records
 
 
 def _setting(case: Case) -> Setting:

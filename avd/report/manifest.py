@@ -3,9 +3,10 @@
 import platform
 from datetime import datetime
 from importlib.metadata import version
+from typing import Annotated
 from unicodedata import unidata_version
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from avd.options import Options
 from avd.results import Result
@@ -38,7 +39,7 @@ class FrozenProblem(Struct):
 
     id: str
     unknown: FrozenText
-    known: tuple[FrozenText, ...]
+    known: Annotated[tuple[FrozenText, ...], Meta(min_length=1)]
     own: tuple[str, ...]
     model: str
     reference: str | None

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,8 +17,9 @@ _DOCUMENT_ROLES = {"known", "unknown", "exclude", "truth", "pairs"}
 @contextmanager
 def replacing(path: Path, workspace: Path) -> Iterator[BinaryIO]:
     """A file that only its owner can read, and that takes `path`'s place once it is complete."""
-    _refuse_documents(path, workspace)
     try:
+        path = Path(os.path.realpath(path))
+        _refuse_losses(path, workspace)
         with tempfile.TemporaryDirectory(prefix=".avd-", dir=path.parent) as folder:
             partial = Path(folder, "partial")
             partial.touch(mode=0o600)
@@ -30,14 +32,16 @@ def replacing(path: Path, workspace: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _refuse_documents(path: Path, workspace: Path) -> None:
-    """It would replace someone's work, or be read as theirs."""
-    place, root = path.parent.resolve(), workspace.resolve()
-    if place.is_relative_to(root):
-        roles = {file_role(path.name), *map(folder_role, place.relative_to(root).parts)}
-        if roles & _DOCUMENT_ROLES:
-            raise AvdError(
-                "unwritable",
-                f"{path} would be read as one of the workspace's own files. "
-                "Choose a place outside the workspace with -o.",
-            )
+def _refuse_losses(path: Path, workspace: Path) -> None:
+    root, roles = workspace.resolve(), set()
+    if path.is_relative_to(root):
+        roles = {file_role(path.name), *map(folder_role, path.parent.relative_to(root).parts)}
+    if roles & _DOCUMENT_ROLES:
+        reason = "would be read as one of the workspace's own files"
+    elif path.exists() and not path.is_file():
+        reason = "is not a plain file"
+    elif zipfile.is_zipfile(path):
+        reason = "is a zip, and may be an earlier bundle that cannot be made again"
+    else:
+        return
+    raise AvdError("unwritable", f"{path} {reason}. Choose another place with -o.")
