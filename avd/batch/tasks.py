@@ -58,14 +58,14 @@ class Survey(NamedTuple):
 
 
 def survey(job: Job, kept: Kept, task: tuple[Sequence[Item], Mapping[str, str]]) -> Survey:
-    """The task is a chunk, and the highest digest that can join each language's sample."""
+    """The task is a chunk, and the highest lot that can join each language's sample."""
     items, cutoffs = task
     filings, languages, content = [], set(), []
     for item in items:
         known = [found for source in item.known if (found := _summary(job, kept, source))]
         unknown = None if item.unknown is None else _summary(job, kept, item.unknown)
         author, digest, candidates = file_under(known, unknown)
-        content.append((item.id, [candidate.summary for candidate in candidates]))
+        content.append((item.id, [summary for summary, _ in known], unknown and unknown[0]))
         if unknown:
             languages.add(problem_language((s.language for s, _ in known), unknown[0].language))
         filings.append(Filing(author, digest, [c for c in candidates if _may_join(c, cutoffs)]))
@@ -107,5 +107,4 @@ def _summary(job: Job, kept: Kept, source: Source) -> tuple[Summary, Document] |
 
 
 def _may_join(candidate: Candidate[Document], cutoffs: Mapping[str, str]) -> bool:
-    digest, language, _ = candidate.summary
-    return digest <= cutoffs.get(language, digest)
+    return candidate.lot <= cutoffs.get(candidate.summary.language, candidate.lot)

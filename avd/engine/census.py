@@ -2,25 +2,19 @@
 
 import heapq
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from avd.documents.document import Document
 from avd.methods.interface import Problem, Reference, ReferenceDocument
 
-SAMPLE_SIZE = 320
+SAMPLE_SIZE = 400
+MOST_BY_ONE_AUTHOR = 8
 
 Source = TypeVar("Source")
-
-
-def choose_sample(digests: Iterable[str]) -> list[str]:
-    """The documents of one language that join the reference, in digest order.
-
-    The choice is by content alone, and a new document seldom changes it.
-    """
-    return heapq.nsmallest(SAMPLE_SIZE, digests)
 
 
 class Summary(NamedTuple):
@@ -32,8 +26,12 @@ class Summary(NamedTuple):
 
 
 class Candidate(NamedTuple, Generic[Source]):
-    """A document that may join the reference. `source` is whatever leads back to its text."""
+    """A document that may join the reference, together with the others of its `lot`.
 
+    `source` is whatever leads back to its text.
+    """
+
+    lot: str
     summary: Summary
     author: str | None
     source: Source
@@ -57,13 +55,42 @@ def author_of(known: Iterable[str]) -> str:
 
 
 def file_under(
-    known: Sequence[tuple[Summary, Source]], unknown: tuple[Summary, Source] | None = None
+    known: Sequence[tuple[Summary, Source]],
+    unknown: tuple[Summary, Source] | None = None,
+    in_rounds: bool = False,
 ) -> Filing[Source]:
+    """A known set is one lot, since fusion learns from how one person's documents differ.
+
+    Of a large set, the lot takes the lowest digests. With `in_rounds` the rest follow in further
+    lots, each of which comes after every author's earlier ones. An unknown is a lot by itself.
+    """
     author = author_of([summary.digest for summary, _ in known])
-    candidates = [Candidate(summary, author, source) for summary, source in known]
-    if unknown:
-        candidates.append(Candidate(unknown[0], None, unknown[1]))
-    return Filing(author, unknown[0].digest if unknown else None, candidates)
+    candidates = []
+    places: dict[str, dict[str, int]] = {}
+    for summary, source in sorted(known, key=itemgetter(0)):
+        seen = places.setdefault(summary.language, {})
+        turn = seen.setdefault(summary.digest, len(seen)) // MOST_BY_ONE_AUTHOR
+        if in_rounds or not turn:
+            candidates.append(Candidate(f"{turn:06}{author}", summary, author, source))
+    if unknown is None:
+        return Filing(author, None, candidates)
+    summary, source = unknown
+    candidates.append(Candidate(f"{0:06}{summary.digest}", summary, None, source))
+    return Filing(author, summary.digest, candidates)
+
+
+def choose_sample(pool: Mapping[str, Sequence[Candidate[Source]]]) -> list[str]:
+    """The lots of one language that join the reference: the lowest, until the sample is full.
+
+    A lot is a hash of content, so names and order do not count, and few saves change the choice.
+    """
+    waiting, chosen = list(pool), []
+    heapq.heapify(waiting)
+    digests: set[str] = set()
+    while waiting and len(digests) < SAMPLE_SIZE:
+        chosen.append(heapq.heappop(waiting))
+        digests.update([candidate.summary.digest for candidate in pool[chosen[-1]]])
+    return chosen
 
 
 class Census(Generic[Source]):
@@ -73,6 +100,7 @@ class Census(Generic[Source]):
         self._pools: dict[str, dict[str, list[Candidate[Source]]]] = {}
         self._unknowns: dict[str, list[str]] = {}
         self._own: dict[str, frozenset[str]] = {}
+        self._cutoffs: dict[str, str] = {}
 
     @property
     def languages(self) -> list[str]:
@@ -80,23 +108,23 @@ class Census(Generic[Source]):
 
     def add(self, filing: Filing[Source]) -> None:
         for candidate in filing.candidates:
-            digest, language, _ = candidate.summary
-            self._pools.setdefault(language, {}).setdefault(digest, []).append(candidate)
+            pool = self._pools.setdefault(candidate.summary.language, {})
+            pool.setdefault(candidate.lot, []).append(candidate)
         if filing.unknown:
             self._unknowns.setdefault(filing.author, []).append(filing.unknown)
             self._own.pop(filing.author, None)
 
     def remove(self, filing: Filing[Source]) -> None:
         for candidate in filing.candidates:
-            digest, language, _ = candidate.summary
-            _discard(self._pools[language], digest, candidate)
+            _discard(self._pools[candidate.summary.language], candidate.lot, candidate)
         if filing.unknown:
             _discard(self._unknowns, filing.author, filing.unknown)
             self._own.pop(filing.author, None)
 
     def sample(self, language: str) -> list[Candidate[Source]]:
+        """Distinct documents in digest order."""
         pool = self._pools.get(language, {})
-        return [min(pool[digest], key=_precedence) for digest in choose_sample(pool)]
+        return _distinct(candidate for lot in choose_sample(pool) for candidate in pool[lot])
 
     def unknowns(self, author: str) -> frozenset[str]:
         """The digests of every unknown that is filed under this set of known documents."""
@@ -107,19 +135,22 @@ class Census(Generic[Source]):
     def trim(self) -> dict[str, str]:
         """Keep only the samples, for a census that will see no removal.
 
-        Returns the highest digest that can still join each language's sample, if that is full.
+        Returns the highest lot that can still join each language's sample, if that is full.
         """
-        cutoffs = {}
-        for language in self._pools:
-            sample = self.sample(language)
-            self._pools[language] = {candidate.summary.digest: [candidate] for candidate in sample}
-            if len(sample) == SAMPLE_SIZE:
-                cutoffs[language] = sample[-1].summary.digest
-        return cutoffs
+        for language, pool in self._pools.items():
+            lots = choose_sample(pool)
+            if len(lots) < len(pool):
+                self._cutoffs[language] = lots[-1]
+            self._pools[language] = {
+                lot: _distinct(pool[lot]) if len(pool[lot]) > MOST_BY_ONE_AUTHOR else pool[lot]
+                for lot in lots
+            }
+        return dict(self._cutoffs)
 
     def forget_unknowns(self, keep: Collection[str]) -> None:
         """Forget whose the unknowns are, but for those in a sample or in `keep`."""
-        needed = set(keep).union(*self._pools.values())
+        sampled = (c.summary.digest for language in self._pools for c in self.sample(language))
+        needed = {*keep, *sampled}
         kept = ((author, needed.intersection(found)) for author, found in self._unknowns.items())
         self._unknowns = {author: list(found) for author, found in kept if found}
         self._own.clear()
@@ -150,8 +181,17 @@ def in_folder_setting(problems: Sequence[Problem]) -> tuple[Reference, list[Prob
     return reference_of(census.sample("")), owned
 
 
-def _precedence(candidate: Candidate[Source]) -> tuple[bool, str, int]:
-    return candidate.author is None, candidate.author or "", candidate.summary.variant
+def _distinct(candidates: Iterable[Candidate[Source]]) -> list[Candidate[Source]]:
+    """A text that is both someone's known and an unknown counts as known."""
+    first: dict[str, Candidate[Source]] = {}
+    for candidate in sorted(candidates, key=_precedence):
+        first.setdefault(candidate.summary.digest, candidate)
+    return list(first.values())
+
+
+def _precedence(candidate: Candidate[Source]) -> tuple[str, bool, str, int]:
+    digest, _, variant = candidate.summary
+    return digest, candidate.author is None, candidate.lot, variant
 
 
 def _discard(table: dict[str, list[Source]], key: str, value: Source) -> None:

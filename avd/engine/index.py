@@ -157,10 +157,11 @@ class Index:
         """The digests of the person among whose known files this is, if it is."""
         records = self.records_near(known) if isinstance(known, str) else []
         return frozenset(
-            candidate.summary.digest
+            version.summary.digest
             for record in records
             if known in record.item.known
-            for candidate in record.filing.candidates
+            for version in record.versions
+            if version.summary
         )
 
     def _updating(self, dirty: set[str]) -> Iterator[None]:
@@ -288,7 +289,7 @@ class Index:
                 yield
             if document is not None:
                 found.append(candidate)
-                read.append(Candidate(candidate.summary, candidate.author, document))
+                read.append(Candidate(candidate.lot, candidate.summary, candidate.author, document))
         return _Sample(found, name_reference(reference_of(read)))
 
     def _reread(self, candidate: Candidate[Source]) -> Document | None:

@@ -148,9 +148,8 @@ class Resources:
                     documents.append(self.read(path, exclusion))
                 except AvdError as error:
                     errors.append(error.message)
-            census.add(
-                file_under([(summarise(d, language or language_of(d)), d) for d in documents])
-            )
+            known = [(summarise(each, language or language_of(each)), each) for each in documents]
+            census.add(file_under(known, in_rounds=True))
             if number % 100 == 0:
                 census.trim()
         warnings = (
