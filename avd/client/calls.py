@@ -57,7 +57,7 @@ def with_options(
     """A call whose parameters are the options and `fields`."""
     if options.model or options.reference or options.exclude:
         options = anchored(options, Path())
-    given = asdict(options) | fields | {"progress": on_progress is not None}
+    given: dict[str, Any] = {**asdict(options), **fields, "progress": on_progress is not None}
     return Call(request.name, request.params(**given), request.answer, on_progress)
 
 
@@ -149,11 +149,14 @@ class Calls:
         options: Options = _DEFAULTS,
         *,
         id: str | None = None,
+        bundle: bool = False,
+        store: AnyPath | None = None,
         on_progress: OnProgress | None = None,
     ) -> Call[Written]:
-        """Write the HTML report on a workspace, or on its problem `id`."""
-        paths = {"workspace": pack_path(workspace), "output": pack_path(output)}
-        return with_options(requests.REPORT, options, on_progress, id=id, **paths)
+        """Write the HTML report on a workspace, or on its problem `id`, or else its `bundle`."""
+        given = {"workspace": workspace, "output": output, "store": store}
+        paths = {name: pack_path(path) for name, path in given.items() if path is not None}
+        return with_options(requests.REPORT, options, on_progress, id=id, bundle=bundle, **paths)
 
     @_Remote
     @staticmethod

@@ -63,12 +63,10 @@ def read_params(raw: memoryview, kind: type[P]) -> P:
     try:
         params: P = _DECODERS[kind].decode(b"\x91\x80" if raw in _NO_PARAMS else raw)[0]
     except (DecodeError, UnicodeDecodeError) as error:
-        if isinstance(error, UnicodeDecodeError):
-            reason = "A string is not UTF-8"
-        elif raw[0] != _ONE_MAP:
+        if raw[0] != _ONE_MAP:
             reason = "`params` must be [] or one map in an array"
         else:
             reason = str(error).replace("$[0].", "").replace(" - at `$[0]`", "")
         # An unknown field's name is quoted, and may be any length.
-        raise AvdError("invalid_params", f"{reason[:300]}.") from None
+        raise AvdError("invalid_params", f"{reason[:300].rstrip('.')}.") from None
     return params

@@ -35,6 +35,7 @@ HANDLERS = dict(
         _entry(requests.EXPLAIN, inquiries.explain),
         _entry(requests.LEADS, inquiries.leads),
         _entry(requests.EVALUATE, inquiries.evaluate),
+        _entry(requests.REPORT, inquiries.write_report),
         _entry(requests.OPEN, workspaces.open_workspace),
         _entry(requests.DID_CHANGE, workspaces.did_change),
         _entry(requests.RESULTS, workspaces.results),

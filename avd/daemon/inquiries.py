@@ -1,5 +1,6 @@
 """Requests that need no open workspace. They borrow the reading of one that is."""
 
+import asyncio
 import math
 from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import asynccontextmanager
@@ -15,7 +16,8 @@ from avd.evaluation import metrics
 from avd.folders.labels import workspace_truth
 from avd.options import Options
 from avd.results import Answer, Leads, Result
-from avd.rpc.messages import FindLeads, Survey, Truth, Verify
+from avd.rpc.framing import pack_path
+from avd.rpc.messages import FindLeads, Survey, Truth, Verify, WriteReport, Written
 
 _FORMS = (
     "Give the problem in one way: `known` or `known_paths` with `unknown` or `unknown_path`; "
@@ -67,6 +69,30 @@ async def evaluate(session: Session, request: int, params: Survey) -> Truth:
         else:
             answers = await _score(session, workspace, sorted(labels), report)
     return await session.run(lambda: _measure(labels, answers))
+
+
+async def write_report(session: Session, request: int, params: WriteReport) -> Written:
+    report = session.reporter(request, params.progress)
+    folder, options = session.folder(params.workspace), session.options(params)
+    output = session.path(params.output)
+    store = None if params.store is None else session.path(params.store)
+    loop = asyncio.get_running_loop()
+
+    def write(pause: Callable[[], None]) -> None:
+        # Most daemons never write a report, and would only start later for importing it.
+        from avd.report import writing
+
+        def advance(done: int, total: int) -> None:
+            pause()
+            loop.call_soon_threadsafe(report, "reporting", done, total)
+
+        engine = session.daemon.engine
+        writing.write_report(
+            engine, folder, output, options, params.id, advance, bundle=params.bundle, store=store
+        )
+
+    await session.daemon.workers.aside(write)
+    return Written(pack_path(output))
 
 
 def _job(

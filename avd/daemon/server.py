@@ -62,6 +62,7 @@ class Server:
             # At once, so that a successor can start while the last requests are finished.
             claimed.release()
         await self._finish()
+        log.info("Stopped")
 
     async def attend(self, client: socket.socket) -> None:
         task = self._start(*await asyncio.open_unix_connection(sock=client))
@@ -90,7 +91,6 @@ class Server:
                 for session in self._daemon.sessions:
                     session.close_workspaces()
                 await asyncio.gather(*(connection.close() for connection in connections))
-        log.info("Stopped")
 
     def _welcome(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._start(reader, writer)

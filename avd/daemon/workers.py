@@ -6,16 +6,20 @@ starts only while no request is running.
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
+
+from avd.errors import AvdError
 
 R = TypeVar("R")
 
 # A request that waits on a slow file keeps its thread, so there are several.
 _REQUEST_THREADS = 8
 _BACKLOG_THREADS = 4
+_LONG_THREADS = 2
 _THREADS_A_CLIENT = 2
 # Under a steady stream of requests, a backlog still gets one step this often.
 _PATIENCE_SECONDS = 0.05
@@ -62,6 +66,7 @@ class Workers:
     def __init__(self) -> None:
         self._requests = _Pool(_REQUEST_THREADS)
         self._backlog = _Pool(_BACKLOG_THREADS)
+        self._long = _Pool(_LONG_THREADS)
         self._running = 0
         self._free = asyncio.Event()
         self._free.set()
@@ -93,3 +98,22 @@ class Workers:
                     while self._running:
                         await self._free.wait()
         return await self._backlog.submit(step, lambda: None)
+
+    async def aside(self, job: Callable[[Callable[[], None]], R]) -> R:
+        """Run long work that cannot be cut into steps, but calls `pause` between its parts.
+
+        `pause` gives way to requests, and raises once the work is no longer wanted.
+        """
+
+        def pause() -> None:
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            while self._running and time.monotonic() < deadline:
+                time.sleep(0.002)
+            if abandoned.is_set():
+                raise AvdError("cancelled", "The request was cancelled.")
+
+        abandoned = threading.Event()
+        try:
+            return await self._long.submit(lambda: job(pause), lambda: None)
+        finally:
+            abandoned.set()

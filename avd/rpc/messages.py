@@ -170,10 +170,15 @@ class Truth(Struct, frozen=True):
 
 
 class WriteReport(Survey, frozen=True, kw_only=True):
-    """`output` is the file to write. The report covers the problem `id`, or else the workspace."""
+    """`output` is the file to write. The report covers the problem `id`, or else the workspace.
+    `bundle` writes a zip for `avd reproduce` instead. `store` is a file of review decisions to
+    show instead of the usual one.
+    """
 
     output: str
     id: str | None = None
+    bundle: bool = False
+    store: str | None = None
 
 
 class Written(Struct, frozen=True):

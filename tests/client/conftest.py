@@ -1,0 +1,3 @@
+from tests.daemon.conftest import daemon, folder
+
+__all__ = ["daemon", "folder"]
