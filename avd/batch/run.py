@@ -115,11 +115,14 @@ class Batch:
             self.problems += found.problems
             self._chunks += 1
             self._fingerprint.update(found.fingerprint)
-        if not self.problems:
-            raise self.layout.no_problems()
+        settings = {code: self._setting(code, census) for code in sorted(languages)}
+        failures = [setting for setting in settings.values() if isinstance(setting, Failure)]
+        if failures and len(failures) == len(settings):
+            # Such as a damaged model: a file of nothing but 0.5 would help nobody.
+            raise failures[0].error
         self._job = replace(
             self._job,
-            settings={code: self._setting(code, census) for code in sorted(languages)},
+            settings=settings,
             unknowns={} if self._options.reference == "none" else census.all_unknowns(),
         )
 
@@ -137,9 +140,6 @@ class Batch:
         try:
             setting = self._resources.setting(language, self._options, references)
         except AvdError as error:
-            # A damaged model would fail every problem, and is better refused at once.
-            if error.code in ("damaged_model", "model_format"):
-                raise
             self._fingerprint.update(error.message.encode(errors="replace"))
             return failure_of(error)
         self._fingerprint.update(f"{setting.model} {setting.reference_name}".encode())

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import avd
+from avd.cli.main import main
+from tests.conftest import private_home
+from tests.engine.samples import METHODS, PASSAGES, assert_equal
+from tests.writers import pan_workspace, text, write
+
+
+@pytest.fixture(scope="module")
+def home():
+    """One daemon for the module, started by the first command that needs it."""
+    with private_home() as folder:
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    pan_workspace(tmp_path, words=300)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def test_json_is_the_librarys_result(folder):
+    files = "--known", "EN001/known01.txt", "--known", "EN001/known02.txt"
+    expected = avd.verify_problem("EN001")
+    assert_equal(json.loads(run("verify", "EN001", "--json").stdout), expected)
+    printed = run("verify", *files, "--unknown", "EN001/unknown.txt", "--json").stdout
+    assert_equal(json.loads(printed), expected)
+
+
+def test_a_workspace_gives_the_batchs_result(folder):
+    printed = run("verify", "EN002", "--workspace", ".", "--method", "spatium", "--json").stdout
+    assert_equal(json.loads(printed), list(avd.verify_folder(".", method="spatium"))[1].result)
+
+
+def test_people_get_a_sentence_and_a_table():
+    outcome = run("verify", "EN001", "--prior", "0.9")
+    result = avd.verify_problem("EN001")
+    assert (outcome.exit_code, outcome.stderr) == (0, "")
+    shown = " ".join(outcome.stdout.split())
+    assert shown.startswith(avd.sentence(result))
+    for row in (f"Verdict {result.verdict}", f"LR {result.log10_lr:+.2f}", "from a prior of 0.9"):
+        assert row in shown
+
+
+@pytest.mark.parametrize(
+    ("method", "heading"), list(zip(METHODS, ["Family", "impostors", "Threshold"], strict=True))
+)
+def test_explain_shows_the_methods_own_evidence(method, heading):
+    shown = run("verify", "EN002", "--explain", "--method", method).stdout
+    terms = avd.verify_problem("EN002", explain=True, method=method).explanation.terms
+    assert heading in shown
+    assert f"“{max(terms, key=lambda term: abs(term.contribution)).term}”" in shown
+    assert max(map(len, shown.splitlines())) <= 100
+
+
+def test_explain_quotes_a_shared_passage(folder):
+    write(folder / "EN001" / "known01.txt", f"{PASSAGES['en']} {text(0)}")
+    write(folder / "EN001" / "unknown.txt", f"{PASSAGES['en']} {text(0, 100)}")
+    assert "The ferry leaves at seven" in run("verify", "EN001", "--explain").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "told"),
+    [
+        (["--known", "absent.txt", "--unknown", "EN001/unknown.txt"], 1, "absent.txt"),
+        (["--known", "\x1b[2J.txt", "--unknown", "EN001/unknown.txt"], 1, "\ufffd[2J.txt"),
+        (["."], 1, "avd batch"),
+        (["EN001", "--language", "elvish"], 1, "elvish"),
+        (["EN001", "--model", "absent"], 1, "absent"),
+        ([], 2, "--known FILE"),
+        (["--known", "a", "b", "--unknown", "c"], 2, "put --known before it"),
+        (["--known", "a", "--unknown", "b", "--unknown", "c"], 2, "one --unknown"),
+    ],
+)
+def test_a_refusal_names_its_cause_on_stderr(arguments, status, told):
+    outcome = run("verify", *arguments)
+    assert (outcome.exit_code, outcome.stdout) == (status, "")
+    assert told in outcome.stderr
