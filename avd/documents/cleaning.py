@@ -22,6 +22,7 @@ class Cleaning:
         self, text: str, exclusion: Exclusion | None, is_mail: bool, editor: Editor
     ) -> None:
         self._editor = editor
+        self._unspaced = True
         self.spans: list[LeftOut] = []
         self.removed: dict[str, int] = {}
         if spans := find_replies(text, is_mail):
@@ -29,15 +30,15 @@ class Cleaning:
         if is_mail and (spans := find_signature(text)):
             text = self._cut(text, spans, "signature")
         # From here on nothing can depend on wraps or on the shapes of marks.
-        text, self._rare, self._swapped, unspaced = normalise(text, editor)
+        text, self._rare, self._swapped, self._unspaced = normalise(text, editor)
         if spans := find_references(text):
             text = single_spaced(self._cut(text, spans, "references"), editor)
         if exclusion and (spans := exclusion.find(text)):
             text = single_spaced(self._cut(text, spans, "excluded text"), editor)
-        self.words = count_words(text, unspaced)
-        if spans := find_quotations(text, self.words):
+        self.words = count_words(text, self._unspaced)
+        if spans := find_quotations(text, self.words, self._unspaced):
             text = single_spaced(self._cut(text, spans, "long quotation"), editor)
-            self.words = count_words(text, unspaced)
+            self.words = count_words(text, self._unspaced)
         self.text = text
 
     def notes(self) -> list[str]:
@@ -59,6 +60,6 @@ class Cleaning:
 
     def _cut(self, text: str, spans: Spans, reason: str) -> str:
         self.spans += [LeftOut(start, end, reason) for start, end in self._editor.locate(spans)]
-        lines = (" ".join(text[start:end].replace(">", " ").split()) for start, end in spans)
-        self.removed[reason] = sum(map(count_words, lines))
+        line = " ".join(" ".join(text[start:end] for start, end in spans).replace(">", " ").split())
+        self.removed[reason] = count_words(line, self._unspaced)
         return self._editor.splice(text, [(start, end, " ") for start, end in spans])

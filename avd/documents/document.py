@@ -1,6 +1,7 @@
 """A document: the text as it was read, and the forms of it that the methods compare."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
@@ -12,6 +13,7 @@ from avd.documents.lookalikes import restore_letters
 from avd.results import LeftOut
 
 _EDITOR = Editor()
+_LINE_END = re.compile("\r\n?")
 
 
 class Document:
@@ -27,10 +29,10 @@ class Document:
 
     __slots__ = (
         "_exclusion",
-        "_is_mail",
         "_plain",
         "_traced",
         "digest",
+        "is_mail",
         "left_out_words",
         "name",
         "normalised",
@@ -48,7 +50,7 @@ class Document:
         notes: Sequence[str] = (),
     ) -> None:
         if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            text = _LINE_END.sub("\n", text)
         if not text.isascii():
             text = text.lstrip("\ufeff").replace("\u2028", "\n").replace("\u2029", "\n")
             text = unicodedata.normalize("NFC", text)
@@ -63,7 +65,7 @@ class Document:
         if notes := [*notes, *cleaning.notes()]:
             self.warnings = tuple(f"{os.path.basename(name)}: {note}" for note in notes)
         self._exclusion = exclusion if "excluded text" in cleaning.removed else None
-        self._is_mail = is_mail
+        self.is_mail = is_mail
         self._plain = text if text.isascii() and not cleaning.removed else None
         self._traced: tuple[Tracer, tuple[LeftOut, ...]] | None = None
 
@@ -99,7 +101,7 @@ class Document:
     def _trace(self) -> tuple[Tracer, tuple[LeftOut, ...]]:
         if self._traced is None:
             tracer = Tracer()
-            spans = Cleaning(self.text, self._exclusion, self._is_mail, tracer).spans
+            spans = Cleaning(self.text, self._exclusion, self.is_mail, tracer).spans
             parts: list[LeftOut] = []
             for part in sorted(spans, key=lambda part: (part.start, -part.end)):
                 start = max(part.start, parts[-1].end) if parts else part.start

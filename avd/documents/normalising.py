@@ -27,7 +27,7 @@ _COMPATIBLE = re.compile("[\ufb00-\ufdff\ufe70-\ufefcĲĳ０-９Ａ-Ｚａ-ｚ\U
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 _ORDINARY_ASCII = bytes(range(32, 127)).replace(b"`", b"") + b"\n"
-_NOTABLE = re.compile("[^À-ıĴ-ɏΆ-ώЀ-ӿ\uac00-\ud7a3]")
+_NOTABLE = re.compile("[^\n -_a-~À-ıĴ-ɏΆ-ώЀ-ӿ\uac00-\ud7a3]")
 _GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f\u1f00-\u1fff]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE = f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]"
@@ -44,7 +44,7 @@ _APOSTROPHES = re.compile("''")
 
 
 class Normalised(NamedTuple):
-    """`rare` is the source's characters beyond ASCII; `swapped`, its words of mixed scripts."""
+    """`rare` holds the source's characters beyond ASCII; `swapped`, its words of mixed scripts."""
 
     text: str
     rare: str
@@ -54,7 +54,10 @@ class Normalised(NamedTuple):
 
 def normalise(text: str, editor: Editor) -> Normalised:
     """One line with single spaces, straight quotes and plain hyphens. The source is in NFC."""
-    rare = text.encode().translate(None, _ORDINARY_ASCII).decode()
+    # Dropping ASCII first shortens the search for other characters, unless they are the rule.
+    sample = text[:100]
+    dense = len(sample.encode()) > 1.5 * len(sample)
+    rare = text if dense else text.encode().translate(None, _ORDINARY_ASCII).decode()
     text = text.replace("\n", " ")
     swapped: list[str] = []
     unspaced = False

@@ -18,13 +18,18 @@ _DOUBLE = re.compile(
 _SINGLE = re.compile(r"'(?<= ')(?=[\w.\[])(?:[^']++|(?<=\w)'(?=\w)|(?<=s)'(?= [a-z]))++'(?!\w)")
 _CITATION = re.compile(r"[.,]? ?(?:[(（][^()]{0,80}(?:\d|[Ii]bid)[^()]{0,30}[)）]|\[\d)")
 _SPEECH_TAG = re.compile(r'(?<=,")|(?<=[?!]") [a-zß-ÿά-ώа-я]|,? (?:said|asked|cried|replied)\b')
-_SPEECH = re.compile(
-    r"""(?:^|[.!?"]\ |[。！？]) (?:["']|-) \ ? [^\W\da-zß-ÿά-ώа-я] | [?!]["'] | \ -[¿¡]""",
-    re.VERBOSE,
+_CAPITAL = r" ?[^\W\da-zß-ÿά-ώа-я]"
+# One pattern a mark: with a fixed first character, a search is ten times faster.
+_SPEECHES = (
+    *(
+        re.compile(rf"""{mark}(?:(?<=[?!].)|(?:(?<=^.)|(?<=[.!?"] .)|(?<=[。！？].)){_CAPITAL})""")
+        for mark in "\"'"
+    ),
+    re.compile(rf"""-(?:(?<= -)[¿¡]|(?:(?<=^-)|(?<=[.!?"] -)){_CAPITAL})"""),
 )
 
 
-def find_quotations(text: str, words: int) -> Spans:
+def find_quotations(text: str, words: int, unspaced: bool) -> Spans:
     """A long quotation with a citation always counts; one without, only outside dialogue."""
     cited: Spans = []
     uncited: Spans = []
@@ -39,14 +44,14 @@ def find_quotations(text: str, words: int) -> Spans:
         if spaced and not (_introduced(text, start) or _CITATION.match(text, end)):
             continue
         position = end
-        if _is_long(text, start, end):
+        if _is_long(text[start:end], unspaced):
             if _CITATION.match(text, end):
                 cited.append((start, end))
             elif not _SPEECH_TAG.match(text, end):
                 uncited.append((start, end))
     for match in _SINGLE.finditer(text) if "'" in text else ():
         start, end = match.span()
-        if _is_long(text, start, end):
+        if _is_long(text[start:end], unspaced):
             if _CITATION.match(text, end):
                 cited.append((start, end))
             elif _introduced(text, start):
@@ -64,17 +69,19 @@ def _introduced(text: str, start: int) -> bool:
     return text.endswith(": ", 0, start)
 
 
-def _is_long(text: str, start: int, end: int) -> bool:
-    if end - start < _SHORTEST_CHARACTERS:
-        return False
-    return LONG_WORDS <= count_words(text[start:end]) <= _LONGEST_WORDS
+def _is_long(quotation: str, unspaced: bool) -> bool:
+    return (
+        len(quotation) >= _SHORTEST_CHARACTERS
+        and LONG_WORDS <= count_words(quotation, unspaced) <= _LONGEST_WORDS
+    )
 
 
 def _is_dialogue(text: str, words: int, quotations: Spans) -> bool:
     """Speeches open sentences, ask and exclaim, come in numbers, or make up most of the text."""
     if 2 * sum(end - start for start, end in quotations) > len(text):
         return True
-    speeches = len(_SPEECH.findall(text)) + (len(quotations) if len(quotations) > 4 else 0)
+    speeches = sum(len(pattern.findall(text)) for pattern in _SPEECHES)
+    speeches += len(quotations) if len(quotations) > 4 else 0
     return speeches >= max(3, words // 1000)
 
 
