@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from avd.documents.document import Document
+from avd.documents.editing import Editor
 from avd.engine.resources import Case
 from avd.engine.workspace import Workspace
 from avd.errors import AvdError
@@ -29,7 +30,7 @@ from avd.report.manifest import (
     Manifest,
     current_versions,
 )
-from avd.report.privacy import discreet_warnings
+from avd.report.privacy import REPLY, discreet_warnings
 from avd.report.reproducing import reproduce_folder
 from avd.results import Result
 
@@ -93,11 +94,12 @@ def _problem(root: Path, folder: str, key: str, case: Case, result: Result) -> F
 
 
 def _text(root: Path, path: str, document: Document) -> FrozenText:
-    (root / path).write_bytes(document.text.encode())
+    replies = [(part.start, part.end, " ") for part in document.left_out if part.reason == REPLY]
+    (root / path).write_bytes(Editor().splice(document.text, replies).encode())
     # The passages and not the files that they came from, which may be anybody's writing.
     excluded = tuple(
         re.sub(r"\n\s*\n", "\n", document.text[part.start : part.end])
         for part in document.left_out
         if part.reason == "excluded text"
     )
-    return FrozenText(Path(document.name).name, path, document.digest, document._is_mail, excluded)
+    return FrozenText(Path(document.name).name, path, document.digest, document.is_mail, excluded)

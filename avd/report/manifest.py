@@ -25,7 +25,7 @@ class Format(Struct):
 
 
 class FrozenText(Struct):
-    """`path` holds the text as it was read. `excluded` is what --exclude took out of it."""
+    """`path` holds the text as read, less quoted replies. `excluded` is what --exclude found."""
 
     name: str
     path: str

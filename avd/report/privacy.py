@@ -12,6 +12,7 @@ from avd.results import Text
 from avd.reviews.history import Entry
 from avd.reviews.mentions import withhold
 
+REPLY = "quoted reply"
 _OTHER_TEXTS = "[withheld: written about other texts]"
 _UNREAD_REFERENCE = "Some of the reference's files could not be read."
 
@@ -62,7 +63,7 @@ def _without_replies(text: Text) -> Text:
     """Blank out the mail that this person was answering. The length stays, and so do the spans."""
     characters = list(text.text)
     for part in text.left_out:
-        if part.reason == "quoted reply":
+        if part.reason == REPLY:
             size = part.end - part.start
-            characters[part.start : part.end] = "[quoted reply]".ljust(size)[:size]
+            characters[part.start : part.end] = f"[{REPLY}]".ljust(size)[:size]
     return replace(text, text="".join(characters))

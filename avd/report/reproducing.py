@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -23,6 +24,15 @@ from avd.results import Result
 
 TOLERANCE = 1e-5
 MOST_UNPACKED_BYTES = 8 * 2**30
+_COMPARED = (
+    "verdict",
+    "probability",
+    "log10_lr",
+    "posterior",
+    "model",
+    "words.unknown",
+    "words.known",
+)
 
 
 class Check(msgspec.Struct, frozen=True):
@@ -110,8 +120,8 @@ def _document(root: Path, text: FrozenText) -> Document:
 
 
 def _differences(recorded: Result, now: Result) -> Iterator[str]:
-    for name in ("verdict", "probability", "log10_lr", "posterior", "model", "words"):
-        before, after = getattr(recorded, name), getattr(now, name)
+    for name in _COMPARED:
+        before, after = map(attrgetter(name), (recorded, now))
         figures = isinstance(before, float) and isinstance(after, float)
         if not (math.isclose(before, after, abs_tol=TOLERANCE) if figures else before == after):
             yield f"{name} was {before} and is now {after}"

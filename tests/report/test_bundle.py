@@ -92,12 +92,16 @@ def test_a_folder_of_awkward_problems_is_reproduced(folder, method):
     write(folder / "writer-02/unknown/short.txt", "Too short to say anything.")
     write(folder / "writer-03/unknown/mail.eml", f"Subject: a\n\n{text(3, 9)}\n-- \nA signature\n")
     write(folder / "writer-04/unknown/empty.txt", "")
+    reply = "\nOn Monday, the tutor wrote:\n> A private question.\n> And another.\n\n"
+    write(folder / "writer-05/known/1.txt", text(5, 0, 200) + reply + text(5, 4, 100))
     bundle = freeze(folder, "--method", method, "--details", 1)
     results = recomputed(bundle)
     assert len(results) == 8
     assert results["writer-00/essay.txt"]["words"]["left_out"] >= 15
     assert results["writer-03/mail.eml"]["words"]["left_out"] > 0
-    assert b"Unused words" not in b"".join(members(bundle).values())
+    texts = b"".join(content for name, content in members(bundle).items() if name != "report.html")
+    assert b"Unused words" not in texts
+    assert b"private question" not in texts
 
 
 @settings(max_examples=10)
