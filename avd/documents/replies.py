@@ -55,10 +55,15 @@ def find_replies(text: str, is_mail: bool) -> Spans:
         attribution = before.rstrip().endswith(":") and re.search(_ATTRIBUTION, before)
         if attribution:
             spans.append((start - len(before) + attribution.start(), stop))
-        elif is_mail or marked > 1:
+        elif is_mail or (marked > 1 and not _has_marks_within_lines(text, start, stop)):
             spans.append((start, stop))
         position = stop
     return [*spans, (end, len(text))] if end < len(text) else spans
+
+
+def _has_marks_within_lines(text: str, start: int, stop: int) -> bool:
+    """Then the text was reflowed, and it is the wrap that decides which marks come first."""
+    return re.search(r"[^>\s] +>", text[max(0, start - 200) : stop + 200]) is not None
 
 
 def _quoted_lines(text: str, position: int, end: int) -> tuple[int, int]:

@@ -92,6 +92,9 @@ def test_answers_between_quoted_lines_stay():
 
 def test_a_sign_that_a_wrap_put_first_is_no_reply():
     assert not Document("text", "It holds whenever x\n> 3, and only then.").left_out
+    flattened = "A joke: " + "> there was a man who had a boat " * 9
+    for width in range(25, 80):
+        assert not Document("text", wrapped(flattened, width)).left_out
 
 
 @pytest.mark.parametrize(

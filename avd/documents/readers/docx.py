@@ -3,14 +3,20 @@
 import re
 
 from avd.documents.readers import Extract
-from avd.documents.readers.markup import Element, Kind, attribute, flatten, local_name
+from avd.documents.readers.markup import (
+    QUOTATION_STYLE,
+    Element,
+    Kind,
+    attribute,
+    flatten,
+    local_name,
+)
 
 _TEXT = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"} | dict.fromkeys(
     # Fallback repeats its neighbour's content for older programs.
     ("del", "moveFrom", "Fallback", "oMath", "pPr", "rPr", "sdtPr", "rt"),
     "",
 )
-_QUOTATION = re.compile("quot|block ?text", re.IGNORECASE)
 _CONTENTS = re.compile(r"toc ?(?:\d|heading)", re.IGNORECASE)
 _UNREAD = "it embeds another document, which was not read. Open it in Word and save it again."
 
@@ -32,7 +38,7 @@ def docx_text(document: Element, styles: Element | None) -> Extract:
             style = style_names.get(style, style)
             if _CONTENTS.match(style):
                 return ""
-            return Kind.QUOTATION if _QUOTATION.search(style) else Kind.PARAGRAPH
+            return Kind.QUOTATION if QUOTATION_STYLE.search(style) else Kind.PARAGRAPH
         if name == "r" and _is_on(element.find("{*}rPr/{*}vanish")):
             return ""
         if name == "sdt" and _is_on(element.find("{*}sdtPr/{*}showingPlcHdr")):

@@ -10,6 +10,7 @@ from lxml import etree
 from avd.documents.quotations import as_quotation
 
 Element = Any
+QUOTATION_STYLE = re.compile("quot|block(?: |_20_)?text", re.IGNORECASE)
 
 
 class Kind(Enum):

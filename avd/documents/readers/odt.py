@@ -1,7 +1,14 @@
 """OpenDocument text. Headers and footers lie in a part that is never opened."""
 
 from avd.documents.readers import Extract
-from avd.documents.readers.markup import Element, Kind, attribute, flatten, local_name
+from avd.documents.readers.markup import (
+    QUOTATION_STYLE,
+    Element,
+    Kind,
+    attribute,
+    flatten,
+    local_name,
+)
 
 _TEXT = {"tab": "\t", "line-break": "\n", "s": " "} | dict.fromkeys(
     # tracked-changes holds what was deleted; insertions stand in the text itself.
@@ -25,7 +32,8 @@ def odt_text(content: Element, body: Element) -> Extract:
         if style in hidden:
             return ""
         if name in ("p", "h"):
-            return Kind.QUOTATION if "Quot" in parents.get(style, style) else Kind.PARAGRAPH
+            quoted = QUOTATION_STYLE.search(parents.get(style, style))
+            return Kind.QUOTATION if quoted else Kind.PARAGRAPH
         return _TEXT.get(name, Kind.INLINE)
 
     return Extract(flatten(body, classify))
