@@ -19,12 +19,13 @@ def command(folder: Path, person: str, yes: bool, store: Path | None) -> None:
     PERSON is the name of their folder in FOLDER. Either may already have been deleted.
     """
     from avd.folders.layout import some
+    from avd.report.subjects import current_subjects
     from avd.reviews.history import about, history
     from avd.reviews.mentions import mentions
     from avd.reviews.store import ReviewStore
 
     reviews = ReviewStore(store)
-    entries = history(reviews.load(folder))
+    entries = history(reviews.load(folder), current_subjects(folder))
     theirs = about(person, entries)
     count = f"{len(theirs)} decision{'s' * (len(theirs) > 1)}"
     say(f"{count} on {some(sorted({decision.subject.problem for decision in theirs}))}.")

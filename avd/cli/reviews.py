@@ -34,11 +34,12 @@ def command(
 ) -> None:
     """Export the decisions made on a folder, as CSV or JSON."""
     from avd.report.output import replacing
+    from avd.report.subjects import current_subjects
     from avd.reviews.export import as_csv, as_json
     from avd.reviews.history import history
     from avd.reviews.store import ReviewStore
 
-    entries = history(ReviewStore(store).load(folder), exclude)
+    entries = history(ReviewStore(store).load(folder), current_subjects(folder, exclude))
     if json is None:
         json = output is not None and output.suffix.lower() == ".json"
     content = (as_json if json else as_csv)(entries).encode(errors="backslashreplace")

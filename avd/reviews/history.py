@@ -2,17 +2,14 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from avd.documents.reading import read_document, read_exclusion
 from avd.errors import AvdError
 from avd.folders.layout import some
-from avd.folders.scan import scan_folder
 from avd.reviews.decisions import Decision, Review, Reviews, Subject
 
 Standing = Literal["current", "superseded", "outdated", "missing"]
@@ -39,13 +36,14 @@ def entries(review: Review, subject: Subject) -> list[Entry]:
     ]
 
 
-def history(reviews: Reviews, exclude: Sequence[str] = ()) -> list[Entry]:
+def history(reviews: Reviews, current: Iterable[Subject]) -> list[Entry]:
     """The workspace's decisions, oldest first, with those whose problem has since gone."""
     folder = reviews.workspace
-    subjects = list(_subjects(folder, exclude)) if folder.exists() else []
-    found = [entry for subject in subjects for entry in entries(reviews.of(subject), subject)]
+    subjects = list(current) if reviews.decisions else []
+    problems = [subject for subject in subjects if subject.problem]
+    found = [entry for subject in problems for entry in entries(reviews.of(subject), subject)]
     placed = {entry.decision.id for entry in found}
-    known = {(subject.person, digest) for subject in subjects for digest in subject.known}
+    known = {(subject.person, digest) for subject in subjects for digest in subject.known if digest}
     recognised = {
         decision.workspace
         for decision in reviews.decisions
@@ -106,22 +104,3 @@ def _folded(name: str) -> str:
 
 def _place(decision: Decision) -> tuple[str, str]:
     return decision.workspace, decision.subject.person
-
-
-def _subjects(folder: Path, exclude: Sequence[str]) -> Iterator[Subject]:
-    """Every problem, and each waiting person. A text that cannot be read has no digest."""
-    layout = scan_folder(folder)
-    exclusion = read_exclusion((*layout.exclude, *exclude))
-
-    @cache
-    def digest(path: str) -> str:
-        try:
-            return read_document(path, exclusion).digest
-        except AvdError:
-            return ""
-
-    for problem in layout.problems:
-        known = tuple(map(digest, problem.known))
-        yield Subject(problem.id, problem.person, digest(problem.unknown), known)
-    for person in layout.waiting:
-        yield Subject(person.name, person.name, "", tuple(map(digest, person.known)))

@@ -7,8 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from avd.cli.main import main
+from avd.documents.reading import document_from_text
 from avd.paths import reviews_path
-from tests.reviews.samples import decide
+from avd.reviews.decisions import Subject
+from avd.reviews.store import ReviewStore
+from tests.reviews.samples import RESULT, decide
 from tests.writers import people_workspace, text
 
 
@@ -49,6 +52,14 @@ def test_the_export_holds_only_this_folder(folder, tmp_path):
     (tmp_path / "class 2").mkdir()
     assert exported(tmp_path / "class 2") == []
     assert exported(folder / "writer-02") == [("writer-02", "flagged", "current")]
+
+
+def test_a_decision_on_a_pair_is_current(tmp_path):
+    pair = {"id": "p1", "pair": [text(1, 0, 80), text(1, 1, 80)]}
+    (tmp_path / "pairs.jsonl").write_text(json.dumps(pair))
+    known, unknown = (document_from_text(each).digest for each in pair["pair"])
+    ReviewStore().record(tmp_path, Subject("p1", "p1", unknown, (known,)), RESULT, "flagged")
+    assert exported(tmp_path) == [("p1", "flagged", "current")]
 
 
 def test_csv_keeps_accents_and_makes_no_formula(folder, tmp_path):
