@@ -7,6 +7,8 @@ from typing import NamedTuple
 from avd.results import Explanation, Result, Term
 
 _TERMS_A_SIDE = 12
+# A sequence of punctuation marks spans the words between them, which are no evidence.
+_LONGEST_MARK = 40
 # About fifteen printed pages. The whole text is compared and bundled all the same.
 SHOWN_CHARACTERS = 60_000
 
@@ -60,7 +62,7 @@ def _marks(
     marked = [(kind, term) for kind, group in terms.items() for term in group]
     for kind, term in sorted(marked, key=lambda pair: abs(pair[1].contribution)):
         for span in term.spans:
-            if span.document == document:
+            if span.document == document and span.end - span.start <= _LONGEST_MARK:
                 yield span.start, span.end, kind, term.term
     for passage in explanation.shared:
         for span in (passage.unknown, passage.known):
