@@ -26,7 +26,7 @@ from avd.engine.resources import Resources
 from avd.engine.scoring import NamedReference, name_reference
 from avd.errors import AvdError
 from avd.folders.layout import Layout
-from avd.folders.scan import rescan, scan_folder
+from avd.folders.scan import rescan, scan_in_steps
 from avd.results import Failure
 
 STEP_SECONDS = 0.005
@@ -192,8 +192,10 @@ class Index:
         before = self.exclusion and self.exclusion.digest
         self.error = None
         try:
-            whole = self.root in dirty or not self.layout.folders
-            self.layout = scan_folder(self.root) if whole else rescan(self.layout, dirty)
+            if self.root in dirty or not self.layout.folders or self.layout.linked:
+                self.layout = yield from scan_in_steps(self.root)
+            else:
+                self.layout = rescan(self.layout, dirty)
         except AvdError as error:
             self.layout, self.error = Layout(self.root, {}), error
         yield

@@ -1,36 +1,21 @@
-"""From problems to results: the checks that every method needs, the method, and the figures."""
+"""From problems to results, by a method that is prepared for one model and one reference."""
 
-import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import sha256
 
 from msgspec import structs
 
-from avd.documents.document import Document
 from avd.engine.cache import Cache
-from avd.engine.languages import UNDETECTED, language_name, language_of
+from avd.engine.screening import Screened, screen, short_name
 from avd.methods.interface import Finding, Method, Parameters, Problem, Reference, Verifier
 from avd.methods.registry import create_method
 from avd.options import Options
 from avd.results import Explanation, Result, Text, Words
 
-FEWEST_WORDS = 40
-# The published methods do not weigh how much text they were given.
-_FEW_WORDS = 150
-
 _METHODS: Cache[Method] = Cache(16)
 _PREPARING = threading.Lock()
-
-
-@dataclass(frozen=True)
-class _Screened:
-    """A problem as the method may see it. With an `obstacle`, no evidence is weighed."""
-
-    problem: Problem
-    warnings: tuple[str, ...]
-    obstacle: str | None
 
 
 @dataclass(frozen=True)
@@ -58,69 +43,23 @@ class Scorer:
         problem = screened.problem
         finding = self._no_evidence() if screened.obstacle else self.verifier.explain(problem)
         texts = tuple(
-            Text(_name(document), document.digest, document.text, document.left_out)
+            Text(short_name(document), document.digest, document.text, document.left_out)
             for document in (problem.unknown, *problem.known)
         )
         explanation = structs.replace(finding.explanation or Explanation(terms=()), texts=texts)
         return structs.replace(self._result(screened, finding, prior), explanation=explanation)
 
-    def _screen(self, problem: Problem) -> _Screened:
-        unknown = problem.unknown
-        warnings = [note for document in (unknown, *problem.known) for note in document.warnings]
-        obstacle = None
-        if not self.options.language:
-            problem, obstacle = self._same_language(problem, warnings)
-        warnings += [
-            f"The unknown is the same text as the known document {_name(known)}."
-            for known in problem.known
-            if known.digest == unknown.digest
-        ]
-        known_words = sum([known.words for known in problem.known])
-        words, side = min((unknown.words, "The unknown"), (known_words, "The known text"))
-        if words < FEWEST_WORDS:
-            obstacle = (
-                f"{side} has {words} word{'s' * (words != 1)}, too few to show a style. "
-                f"At least {FEWEST_WORDS} are needed, and several hundred for a clear answer."
-            )
-        elif words < _FEW_WORDS and self.options.method != "fusion":
-            warnings.append(
-                f"{side} has only {words} words, which {self.options.method} does not allow for. "
-                "Do not rely on this result."
-            )
-        return _Screened(problem, tuple(warnings), obstacle)
+    def as_weighed(self, problem: Problem) -> Problem:
+        """The problem as the method sees it, without known documents in other languages."""
+        return self._screen(problem).problem
 
-    def _same_language(self, problem: Problem, warnings: list[str]) -> tuple[Problem, str | None]:
-        """Leave out the known documents in other languages; it is an obstacle if none remains."""
-        ours = language_name(self.language)
-        if self.language == UNDETECTED:
-            warnings.append("The language could not be detected. If you know it, give --language.")
-            return problem, None
-        if language_of(problem.unknown) == UNDETECTED:
-            warnings.append(f"The unknown's language is mixed or unclear, and was taken as {ours}.")
-        foreign = {
-            known: language_name(language)
-            for known in problem.known
-            if (language := language_of(known)) not in (self.language, UNDETECTED)
-        }
-        if not foreign:
-            return problem, None
-        if len(foreign) == len(problem.known):
-            theirs = " and ".join(sorted(set(foreign.values())))
-            return problem, (
-                f"The unknown is in {ours} and the known documents are in {theirs}. Style cannot "
-                f"be compared across languages: add known documents in {ours}."
-            )
-        warnings += [
-            f"{_name(known)} is in {theirs}, not {ours}, and was left out."
-            for known, theirs in foreign.items()
-        ]
-        kept = tuple(known for known in problem.known if known not in foreign)
-        return replace(problem, known=kept, own=problem.own | {k.digest for k in foreign}), None
+    def _screen(self, problem: Problem) -> Screened:
+        return screen(problem, self.language, self.options)
 
     def _no_evidence(self) -> Finding:
         return Finding("undecided", 0.5, log10_lr=0.0 if self.options.method == "fusion" else None)
 
-    def _result(self, screened: _Screened, finding: Finding, prior: float | None) -> Result:
+    def _result(self, screened: Screened, finding: Finding, prior: float | None) -> Result:
         known, unknown = screened.problem.known, screened.problem.unknown
         left_out = unknown.left_out_words + sum([document.left_out_words for document in known])
         limits = (screened.obstacle,) if screened.obstacle else finding.warnings + self.warnings
@@ -187,10 +126,6 @@ class Setting:
         return Scorer(
             verifier, self.options, self.language, self.model, self.reference_name, self.warnings
         )
-
-
-def _name(document: Document) -> str:
-    return os.path.basename(document.name)
 
 
 def _posterior(probability: float, prior: float) -> float:

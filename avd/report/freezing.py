@@ -16,7 +16,7 @@ def freeze(case: Case) -> Parameters | None:
     if setting.options.method not in _MODULES:
         return None
     module = import_module(_MODULES[setting.options.method])
-    problem = setting.scorer()._screen(case.problem).problem
+    problem = setting.scorer().as_weighed(case.problem)
     frozen: Parameters = module.freeze(
         setting.parameters, setting.reference, problem, setting.options
     )
