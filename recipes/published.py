@@ -33,7 +33,6 @@ _PEOPLE_A_CORPUS = 80
 _TERMS = 1500
 # A term is kept only if this many people use it.
 _FEWEST_USERS = 10
-_NO_SLOPES = {"slopes": {"reference": 1.0, "model": 1.0}}
 
 
 @dataclass(frozen=True)
@@ -148,7 +147,7 @@ def _impostors(sources: Sequence[Source]) -> Parameters:
         "counts": counts[kept].T.astype(np.uint16),
         "lengths": counts.sum(0),
     }
-    return Parameters(_NO_SLOPES, arrays)
+    return Parameters(arrays=arrays)
 
 
 def _known_sets(examples: Sequence[Example]) -> Iterator[Sequence[Document]]:
@@ -166,7 +165,7 @@ Margins = tuple[NDArray[np.float64], NDArray[np.bool_]]
 def _folder_margins(source: Source) -> Margins:
     reference, problems = in_folder_setting([example.problem for example in source.examples])
     examples = [replace(e, problem=p) for e, p in zip(source.examples, problems, strict=True)]
-    return _margins(Parameters(_NO_SLOPES), examples, reference)
+    return _margins(Parameters(), examples, reference)
 
 
 def _margins(

@@ -49,8 +49,11 @@ def brier(labels: ArrayLike, scores: ArrayLike) -> float:
     return 1 - _ratio((errors**2).sum(), len(errors))
 
 
+PAN_METRICS = (auc, c_at_1, f05u, f1, brier)
+
+
 def overall(labels: ArrayLike, scores: ArrayLike) -> float:
-    return sum(metric(labels, scores) for metric in (auc, c_at_1, f05u, f1, brier)) / 5
+    return sum(metric(labels, scores) for metric in PAN_METRICS) / len(PAN_METRICS)
 
 
 def cllr(labels: ArrayLike, probabilities: ArrayLike) -> float:

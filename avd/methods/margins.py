@@ -9,4 +9,4 @@ _REACH = 0.49
 
 def probability(margins: ArrayLike, slope: float) -> NDArray[np.float64]:
     """A logistic curve through 0.5, scaled to run from 0.01 to 0.99."""
-    return 0.5 + _REACH * np.tanh(slope * np.asarray(margins, float) / 2)
+    return np.asarray(0.5 + _REACH * np.tanh(slope * np.asarray(margins, float) / 2))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from avd.errors import AvdError
-from avd.models.store import META, SHIPPED, Model
+from avd.models.store import ARRAY_FILE, META, SHIPPED, Model
 
 ANY_LANGUAGE = "mul"
 
@@ -19,7 +19,7 @@ def model_folders(model: str | None = None) -> dict[str, Path]:
         return shipped
     if model in shipped:
         return {model: shipped[model]}
-    folder = Path(model).expanduser()
+    folder = Path(model)
     found = {folder.resolve().name: folder} if _holds_model(folder) else _languages(folder)
     if not found:
         raise AvdError(
@@ -37,7 +37,7 @@ def locate_model(language: str, model: str | None = None) -> Path:
     lies over the shipped models: the languages that it lacks are served as without it.
     """
     folders = model_folders(model)
-    if model is not None and (model in model_folders() or _holds_model(Path(model).expanduser())):
+    if model is not None and (model in model_folders() or _holds_model(Path(model))):
         return next(iter(folders.values()))
     folders = model_folders() | folders
     return folders.get(language) or folders.get(ANY_LANGUAGE) or SHIPPED / ANY_LANGUAGE
@@ -52,9 +52,19 @@ def list_models(model: str | None = None) -> list[Model]:
 
 
 def _languages(root: Path) -> dict[str, Path]:
-    return {folder.name: folder for folder in sorted(root.glob("*/")) if _holds_model(folder)}
+    return {folder.name: folder for folder in _entries(root) if _holds_model(folder)}
 
 
 def _holds_model(folder: Path) -> bool:
     # Arrays without their meta.json are a damaged model, to be refused rather than passed over.
-    return any(folder.glob(META)) or any(folder.glob("*.*.????????????.npy"))
+    return any(path.name == META or ARRAY_FILE.fullmatch(path.name) for path in _entries(folder))
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except PermissionError as error:
+        message = f"The model folder {folder} may not be read. Check its permissions."
+        raise AvdError("unknown_model", message) from error
+    except (OSError, ValueError):
+        return []

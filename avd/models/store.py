@@ -27,8 +27,7 @@ FORMAT = 1
 META = "meta.json"
 CARD = "card.md"
 SHIPPED = (Path(__file__).parent / "shipped").resolve()
-
-_ARRAY_FILE = re.compile(r"\w+\.[\w.-]+\.[0-9a-f]{12}\.npy")
+ARRAY_FILE = re.compile(r"\w+\.[\w.-]+\.[0-9a-f]{12}\.npy")
 _LONGEST_HEADER = 4096
 
 
@@ -60,12 +59,7 @@ class Model:
         self.shipped = folder.parent == SHIPPED
         self.name = folder.name if self.shipped else f"{folder.parent.name}/{folder.name}"
         try:
-            meta = self._read_meta()
-            self._files = {
-                file: _map(folder / file)
-                for entry in meta.methods.values()
-                for file in entry.arrays.values()
-            }
+            meta, self._files = self._map_files()
         except OSError as error:
             raise self._damaged(f"{error.filename}: {error.strerror}") from error
         except ValueError as error:
@@ -104,6 +98,17 @@ class Model:
         """Find any damage now, instead of at a method's first use."""
         for method in self.methods:
             self.parameters(method)
+
+    def _map_files(self) -> tuple[_Meta, dict[str, mmap.mmap]]:
+        while True:
+            meta = self._read_meta()
+            files = [file for entry in meta.methods.values() for file in entry.arrays.values()]
+            try:
+                return meta, {file: _map(self.folder / file) for file in files}
+            except FileNotFoundError:
+                # A writer may have put in a new model, and cleared this one's arrays, meanwhile.
+                if self._read_meta().digest == meta.digest:
+                    raise
 
     def _read_meta(self) -> _Meta:
         content = (self.folder / META).read_bytes()
@@ -149,7 +154,7 @@ def save_model(folder: Path, language: str, methods: Mapping[str, Parameters]) -
             _replace(folder / CARD, render_card(language, meta.digest, _cards(entries)).encode())
             used = {file for entry in entries.values() for file in entry.arrays.values()}
             for path in folder.iterdir():
-                if _ARRAY_FILE.fullmatch(path.name) and path.name not in used:
+                if ARRAY_FILE.fullmatch(path.name) and path.name not in used:
                     path.unlink()
             return Model(folder)
     except OSError as error:

@@ -4,7 +4,6 @@ Where the labels are unbalanced, which the paper rules out, each label gets half
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import msgspec
@@ -21,7 +20,6 @@ from avd.training.slopes import fit_slope, held_out_probabilities
 Table = NDArray[np.float64]
 Labels = NDArray[np.bool_]
 
-_THREADS = 2
 _SMALLEST_SPREAD = 1e-6
 # The smallest first, so that they win a tie.
 _ENSEMBLES = [
@@ -33,7 +31,7 @@ _MEMBERSHIP = np.array([[name in members for members in _ENSEMBLES] for name in 
 
 
 def train(lesson: Lesson) -> Learned:
-    """Learn the paper's two models. The slope is fitted on held-out margins, to be honest."""
+    """Learn the paper's two models, and a slope from the margins of held-out problems."""
     table, labels = similarity_table(lesson.problems, lesson.advance), lesson.labels
     margins = np.full(len(labels), np.nan)
     for fold in lesson.folds:
@@ -56,10 +54,9 @@ def similarity_table(
 ) -> Table:
     """Algorithm 3 for every cell: (problems, cells of GRID)."""
     rows = []
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for row in pool.map(lambda problem: similarities(problem, GRID), problems):
-            rows.append(row)
-            advance(len(rows), len(problems))
+    for problem in problems:
+        rows.append(similarities(problem, GRID))
+        advance(len(rows), len(problems))
     return np.array(rows)
 
 

@@ -64,8 +64,8 @@ class Text:
         self.codes[blanks] = ord(" ")
         self.marks = (kinds == PUNCTUATION).nonzero()[0]
         tokens = len(blanks) + bool(len(kinds))
-        self.starts = np.append(0, blanks + 1)[:tokens]
-        self.ends = np.append(blanks, len(kinds))[:tokens]
+        self.starts: Places = np.append(0, blanks + 1)[:tokens]
+        self.ends: Places = np.append(blanks, len(kinds))[:tokens]
 
     @cached_property
     def characters(self) -> Chain:

@@ -86,7 +86,7 @@ class Impostors:
         """
         allowed = self.eligible(problems, settings)
         seeds = np.array([_seed((*p.known, p.unknown)) for p in problems], np.uint64)
-        rounds = _mix(seeds[:, None] + np.arange(settings.r, dtype=np.uint64))
+        rounds = _mix(np.add.outer(seeds, np.arange(settings.r, dtype=np.uint64)))
         lots = _mix(rounds[:, :, None] ^ self.seeds)
         lots |= (~allowed * _NEVER)[:, None, :]
         impostors = lots.argpartition(min(settings.m, len(self)) - 1)[:, :, : settings.m]
