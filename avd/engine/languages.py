@@ -1,26 +1,30 @@
 """Which language a document, and so a problem, is in."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 import pycld2
 
 from avd.documents.document import Document
+from avd.engine.cache import Cache
 from avd.errors import AvdError
 
 UNDETECTED = "und"
 
 # CLD2's outdated codes, and varieties that it takes for each other in one writer's work.
 _CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sco": "en", "nn": "no", "un": UNDETECTED}
+# By digest. A document is asked about when it is surveyed, and twice more when it is scored.
+_DETECTED: Cache[str] = Cache(20_000)
 
 
 def language_of(document: Document) -> str:
     """The language of most of the text, or UNDETECTED. More is read only if a glance is unsure."""
-    text = document.normalised
-    language, share = _glance(_excerpts(text, 3, 160))
+    if remembered := _DETECTED.get(document.digest):
+        return remembered
+    language, share = _detect(_excerpts(document.normalised, 3, 160))
     if share < 0.9:
-        language, share = _detect(_excerpts(text, 20, 500))
-    return language if share >= 0.6 else UNDETECTED
+        language, share = _detect(_excerpts(document.normalised, 20, 500))
+    return _DETECTED.put(document.digest, language if share >= 0.6 else UNDETECTED)
 
 
 def problem_language(known: Iterable[str], unknown: str) -> str:
@@ -67,10 +71,6 @@ def _detect(text: str) -> tuple[str, float]:
     reliable, _, found = pycld2.detect(text, isPlainText=True)
     _, code, percent, _ = found[0]
     return _CODES.get(code, code), percent / 100 if reliable else 0.0
-
-
-# A document is asked about when it is surveyed and again, twice, when it is scored.
-_glance = lru_cache(maxsize=8192)(_detect)
 
 
 @cache

@@ -1,0 +1,57 @@
+"""Every speed and memory target, each beside its baseline.
+
+    python -m benchmarks.speed [ROW ...] [--problems 3000] [--rounds 3] [--seed N]
+
+Problems are drawn with a fresh seed, every daemon is new, and the two sides of a row alternate.
+"""
+
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.timing import batches, serving, tasks
+from benchmarks.timing.bench import Bench
+
+ROWS = {
+    "fusion": batches.fusion,
+    "bitig": batches.bitig,
+    "spatium": batches.spatium,
+    "eer": batches.eer,
+    "socket": serving.socket,
+    "shell": serving.shell,
+    "cold": serving.cold,
+    "change": serving.change,
+    "scale": batches.scale,
+    "long": batches.long_text,
+    "memory": serving.memory,
+    "explain": serving.explain,
+    "commands": tasks.commands,
+    "formats": tasks.formats,
+    "scripts": tasks.scripts,
+    "cluster": tasks.cluster,
+}
+
+
+@click.command(help=f"Measure these rows, or all: {', '.join(ROWS)}.")
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)), metavar="[ROW]...")
+@click.option("--problems", default=3000, help="The targets are set for the default.")
+@click.option("--rounds", default=3, help="Of each side; the median is reported.")
+@click.option("--seed", type=int, help="Default: a fresh one.")
+@click.option("--method", default="fusion", help="For the rows that name none.")
+def main(rows: tuple[str, ...], problems: int, rounds: int, seed: int | None, method: str) -> None:
+    seed = random.randrange(1_000_000) if seed is None else seed
+    print(f"{problems:,} en-blogs problems, seed {seed}, {method}, median of {rounds}")
+    with tempfile.TemporaryDirectory(prefix="avd-speed-", dir="/tmp") as scratch:
+        bench = Bench(Path(scratch), problems, rounds, seed, method)
+        for name in rows or ROWS:
+            print(f"\n{name}: {ROWS[name].__doc__}", flush=True)
+            ROWS[name](bench)
+    print(f"\nMissed: {'; '.join(bench.missed)}" if bench.missed else "\nNo target was missed.")
+    sys.exit(bool(bench.missed))
+
+
+if __name__ == "__main__":
+    main()
