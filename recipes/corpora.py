@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 from avd.documents.document import Document
 from avd.documents.reading import distinct, document_from_text, read_document
 from avd.errors import AvdError
-from avd.features.characters import IDEOGRAPH
+from avd.features.phrases import word_runs
 from avd.features.runs import count_runs
-from avd.features.tokens import hash_spans, tokenise
 from avd.folders.labels import workspace_truth
 from avd.folders.scan import scan_folder
 from avd.methods.interface import Problem
@@ -55,7 +54,6 @@ _CREDITS = {
 }
 
 # A document overlaps the test set if this many, or this share, of its runs of words are in it.
-_RUN = 8
 _SHARED_RUNS = 40
 _SHARED_SHARE = 0.1
 
@@ -141,7 +139,7 @@ def overlaps_test(document: Document, language: str) -> bool:
     test = _test_runs(language)
     if not len(test):
         return False
-    runs = np.sort(_runs(document))
+    runs = np.sort(word_runs(document.normalised))
     shared = np.count_nonzero(test.take(test.searchsorted(runs), mode="clip") == runs)
     return bool(shared and shared >= min(_SHARED_RUNS, _SHARED_SHARE * len(runs)))
 
@@ -158,12 +156,5 @@ def _test_runs(language: str) -> NDArray[np.uint64]:
         for example in read_examples(corpus.name)
         for document in (*example.problem.known, example.problem.unknown)
     )
-    return count_runs(np.sort(np.concatenate([np.zeros(0, np.uint64), *map(_runs, documents)])))[0]
-
-
-def _runs(document: Document) -> NDArray[np.uint64]:
-    """A hash of each run of words, whatever their case and the punctuation between them."""
-    tokens = tokenise(document.normalised)
-    words = tokens.hashes[tokens.kinds[tokens.starts] >= IDEOGRAPH] >> np.uint64(32)
-    starts = np.arange(len(words) - _RUN + 1)
-    return hash_spans(words.astype(np.uint32), starts, starts + _RUN)
+    runs = [word_runs(document.normalised) for document in documents]
+    return count_runs(np.sort(np.concatenate([np.zeros(0, np.uint64), *runs])))[0]

@@ -12,6 +12,7 @@ from avd.documents.document import Document
 from avd.engine.census import in_folder_setting
 from avd.methods.interface import Parameters, Reference
 from avd.methods.spatium.impostors import count_terms, tabulate
+from avd.methods.spatium.terms import read_terms
 from avd.models.catalogue import ANY_LANGUAGE
 from avd.training import eer
 from avd.training.examples import Example, cut_passages, draw_examples, labels_of
@@ -137,7 +138,7 @@ def _impostors(sources: Sequence[Source]) -> Parameters:
         list(_in_turn(cut_passages(one, _PASSAGE_WORDS) for one in person))[:_IMPOSTOR_PASSAGES]
         for person in people[:_IMPOSTORS]
     ]
-    terms, table = tabulate(count_terms([*samples, *people]))
+    terms, table = tabulate(count_terms(read_terms([*samples, *people])))
     counts, users = table[:, : len(samples)], np.count_nonzero(table[:, len(samples) :], axis=1)
     shared = (users >= _FEWEST_USERS).nonzero()[0]
     spread = np.count_nonzero(counts[shared], axis=1)

@@ -8,7 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from avd.features.phrases import Sketches, sketch, word_runs
 from avd.training.examples import Example, labels_of
+
+# Texts that share less, such as an assignment's question, would link a whole class.
+_SAME_TEXT = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,12 +56,21 @@ def split_folds(examples: Sequence[Example], count: int = 5, seed: int = 0) -> l
 
 
 def _links(examples: Sequence[Example]) -> list[list[str]]:
+    """Each example's authors and texts. A text goes by the names of its near-copies too."""
+    documents = [(*example.problem.known, example.problem.unknown) for example in examples]
+    texts = {document.digest: document for some in documents for document in some}
+    digests = sorted(texts)
+    sketches = [sketch(word_runs(texts[digest].normalised)) for digest in digests]
+    every = Sketches(sketches)
+    names = {
+        digest: {digest, *(digests[copy] for copy in every.near_copies(ours, _SAME_TEXT))}
+        for digest, ours in zip(digests, sketches, strict=True)
+    }
     return [
         sorted(
-            {document.digest for document in (*example.problem.known, example.problem.unknown)}
-            | {f"author {author}" for author in example.authors}
+            {f"author {name}" for name in example.authors}.union(*(names[d.digest] for d in some))
         )
-        for example in examples
+        for example, some in zip(examples, documents, strict=True)
     ]
 
 

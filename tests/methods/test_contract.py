@@ -125,6 +125,15 @@ def test_a_persons_own_documents_are_not_evidence_against_them(name):
     assert within.probability == pytest.approx(without.probability, abs=0.05)
 
 
+def test_near_copies_of_its_texts_in_the_reference_are_not_evidence(name):
+    problem = written(6, 6)
+    copies = [[f"Draft two. {one.text} The end."] for one in (*problem.known, problem.unknown)]
+    [without] = verifier(name, reference_of(crowd(4))).verify([problem])
+    [within] = verifier(name, reference_of(crowd(4) + copies)).verify([problem])
+    assert within.verdict == without.verdict
+    assert within.probability == pytest.approx(without.probability, abs=0.05)
+
+
 def test_an_explanation_comes_with_the_same_finding(ready, problems):
     explained = [ready.explain(problem) for problem in problems[:4]]
     assert_equal(explained, ready.verify(problems[:4]))

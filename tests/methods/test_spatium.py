@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from avd.methods.interface import Parameters, Reference, ReferenceDocument
 from avd.methods.spatium.freezing import freeze, thaw
 from avd.methods.spatium.impostors import gather_impostors
+from avd.methods.spatium.terms import select_terms
 from avd.models.catalogue import load_model
 from avd.options import Options, SpatiumSettings
 from tests.methods import readings
@@ -81,6 +82,8 @@ def test_the_band_decides_the_verdict_but_not_the_probability(known, impostor, b
 @given(st.lists(mixed_texts, min_size=6, max_size=6), st.integers(1, 12))
 def test_it_agrees_with_the_plain_reading_in_every_script(texts, most):
     assume(len({document(content).digest for content in texts}) == 6)
+    runs = [set(readings.grams(readings.tokens(" ".join(s)), 8)) for s in (texts[:3], texts[3:])]
+    assume(runs[0].isdisjoint(runs[1]))
     unknown, *plain = (document(content).plain for content in texts)
     explanation = explain(
         problem_of(texts[1:3], texts[0]), [texts[3:5], texts[5:]], m=2, terms=most
@@ -100,8 +103,8 @@ def test_a_chunk_agrees_with_the_plain_reading_given_its_draw():
     problems = [written(writer, writer % 3, words=150) for writer in range(35)]
     impostors = gather_impostors(reference, Parameters())
     numbered = {impostors.holders[document(one).digest][0]: [one] for [one] in sets}
-    draws = impostors.draw(problems, settings).impostors
     groups = verifier("spatium", reference, spatium=settings).compare(problems)
+    draws = np.concatenate([group.draw.impostors for group in groups])
     ratios = np.concatenate([group.ratios for group in groups])
     for row in (0, 1, 31, 32, 34):
         known = [one.plain for one in problems[row].known]
@@ -111,8 +114,9 @@ def test_a_chunk_agrees_with_the_plain_reading_given_its_draw():
 
 
 def test_the_draw_is_even_and_without_replacement():
-    impostors = gather_impostors(reference_of(crowd(10, documents=1)), Parameters())
-    drawn = impostors.draw([written(1, 1)], SpatiumSettings(r=1000)).impostors[0]
+    reference = reference_of(crowd(10, documents=1))
+    ready = verifier("spatium", reference, spatium=SpatiumSettings(r=1000))
+    [drawn] = ready.compare([written(1, 1)])[0].draw.impostors
     assert all(len(set(round_)) == 3 for round_ in drawn.tolist())
     assert np.bincount(drawn.ravel()) == pytest.approx([300] * 10, abs=50)
 
@@ -121,7 +125,7 @@ def test_impostors_with_as_many_documents_are_preferred():
     reference = reference_of(crowd(15, documents=1) + crowd(15, documents=2, first=600))
     impostors = gather_impostors(reference, load_model("en").parameters("spatium"))
     problems = [written(1, 1, known) for known in (1, 2, 3)]
-    eligible = impostors.eligible(problems, SpatiumSettings())
+    eligible = impostors.eligible(problems, select_terms(problems, 200), SpatiumSettings())
     assert [set(impostors.documents[row]) for row in eligible] == [{1}, {2}, {1, 2}]
 
 

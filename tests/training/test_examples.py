@@ -89,6 +89,19 @@ def test_no_text_is_on_both_sides_of_a_fold(rows):
         assert set(labels_of(examples)[fold.train]) == {True, False}
 
 
+def test_near_copies_stay_on_one_side_but_a_shared_question_links_nobody():
+    question = text(99, words=60)
+    examples = [
+        Example(
+            problem_of([f"Draft {n}. {text(n // 2, words=300)}"], question + text(n, 1)), n % 2 == 0
+        )
+        for n in range(20)
+    ]
+    folds = split_folds(examples)
+    assert [(len(fold.test), len(fold.train)) for fold in folds] == [(4, 16)] * 5
+    assert all(row ^ 1 in fold.test for fold in folds for row in fold.test)
+
+
 def test_one_long_chain_of_shared_texts_is_still_cross_validated():
     examples = [Example(problem_of([f"text {n}"], f"text {n + 1}"), n % 2 == 0) for n in range(50)]
     folds = split_folds(examples)

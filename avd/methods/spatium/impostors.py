@@ -1,16 +1,17 @@
 """The impostors that a reference and a model supply, and the seeded draw among them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from avd.documents.document import Document
+from avd.features.phrases import Sketches
 from avd.features.runs import count_runs
 from avd.methods.interface import Parameters, Problem, Reference
-from avd.methods.spatium.terms import read_terms
+from avd.methods.spatium.terms import Terms, read_terms, sketch_terms
 from avd.options import SpatiumSettings
 
 # A problem meets only m x r impostors, so a larger sample of the reference would buy nothing.
@@ -36,7 +37,7 @@ class Impostors:
     """`counts` is (terms, impostors), and its last term is one that nobody uses.
 
     The other arrays have an entry an impostor. `holders` maps a document's digest to the
-    impostors that contain it.
+    impostors that contain it, and `sketches` finds those that contain a near-copy.
     """
 
     terms: NDArray[np.uint64]
@@ -45,7 +46,8 @@ class Impostors:
     documents: NDArray[np.intp]
     kinds: NDArray[np.intp]
     seeds: NDArray[np.uint64]
-    holders: Mapping[str, list[int]] = field(default_factory=dict)
+    holders: Mapping[str, list[int]]
+    sketches: Sketches
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -60,10 +62,13 @@ class Impostors:
         counts = self.counts.take(impostors + (self.rows(terms) * len(self))[:, None])
         return counts / self.lengths.take(impostors)
 
-    def eligible(self, problems: Sequence[Problem], settings: SpatiumSettings) -> NDArray[np.bool_]:
+    def eligible(
+        self, problems: Sequence[Problem], terms: Terms, settings: SpatiumSettings
+    ) -> NDArray[np.bool_]:
         """(problems, impostors): other people only, of the best kind of which there are enough."""
         allowed = np.ones((len(problems), len(self)), bool)
         for row, problem in enumerate(problems):
+            allowed[row, self.sketches.near_copies(terms.sketches[row])] = False
             digests = [document.digest for document in (problem.unknown, *problem.known)]
             for digest in (*digests, *problem.own):
                 for number in self.holders.get(digest, ()):
@@ -78,13 +83,13 @@ class Impostors:
             allowed = np.where(narrowed.sum(1, keepdims=True) >= enough, narrowed, allowed)
         return allowed
 
-    def draw(self, problems: Sequence[Problem], settings: SpatiumSettings) -> Draw:
+    def draw(self, problems: Sequence[Problem], terms: Terms, settings: SpatiumSettings) -> Draw:
         """Draw m eligible impostors in each of r rounds.
 
         Each impostor's lot is a hash of its texts, the problem's and the round, so a draw
         survives most changes to the rest of the reference.
         """
-        allowed = self.eligible(problems, settings)
+        allowed = self.eligible(problems, terms, settings)
         seeds = np.array([_seed((*p.known, p.unknown)) for p in problems], np.uint64)
         rounds = _mix(np.add.outer(seeds, np.arange(settings.r, dtype=np.uint64)))
         lots = _mix(rounds[:, :, None] ^ self.seeds)
@@ -98,7 +103,8 @@ def gather_impostors(reference: Reference, parameters: Parameters) -> Impostors:
     """Other people's known sets, single unknowns if those are few, and the model's impostors."""
     known, unknown = _sets(reference)
     sets = known + unknown
-    profiles = count_terms(sets)
+    tokens = list(read_terms(sets))
+    profiles = count_terms(tokens)
     lengths = [int(counts.sum()) for _, counts in profiles]
     if parameters.arrays and not reference.exclusive:
         stored = parameters.arrays
@@ -118,11 +124,12 @@ def gather_impostors(reference: Reference, parameters: Parameters) -> Impostors:
         ),
         seeds=_mix(np.array([*map(_seed, sets), *range(from_model)], np.uint64)),
         holders=holders,
+        sketches=Sketches([sketch_terms(keys) for keys in tokens]),
     )
 
 
-def count_terms(sets: Sequence[Sequence[Document]]) -> list[Profile]:
-    return [count_runs(np.sort(keys)) for keys in read_terms(sets)]
+def count_terms(tokens: Iterable[NDArray[np.uint64]]) -> list[Profile]:
+    return [count_runs(np.sort(keys)) for keys in tokens]
 
 
 def tabulate(profiles: Sequence[Profile]) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:

@@ -92,7 +92,7 @@ class SpatiumVerifier:
 
     def _compare(self, problems: Sequence[Problem]) -> Comparison:
         terms = select_terms(problems, self._settings.terms)
-        draw = self._impostors.draw(problems, self._settings)
+        draw = self._impostors.draw(problems, terms, self._settings)
         rows = np.arange(len(problems))[:, None]
 
         # An impostor is measured once, however many rounds draw it.

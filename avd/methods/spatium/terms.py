@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from avd.documents.document import Document
+from avd.features.phrases import hash_runs, sketch
 from avd.features.runs import count_runs, rank_by_frequency
 from avd.features.tokens import tokenise
 from avd.methods.interface import Problem
@@ -26,16 +28,24 @@ _CHARACTERS_A_PASS = 30_000
 
 @dataclass(frozen=True)
 class Terms:
-    """An entry for each term of each problem, in the order of the problems."""
+    """An entry for each term of each problem, in the order of the problems.
+
+    `sketches` has an entry a problem, by which to know near-copies of its texts.
+    """
 
     problem: NDArray[np.intp]
     key: NDArray[np.uint64]
     unknown: NDArray[np.float64]
     known: NDArray[np.float64]
+    sketches: list[NDArray[np.uint64]]
 
 
 def term_keys(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return (hashes >> _TERM_SHIFT) & _TERM_MASK
+
+
+def sketch_terms(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return np.sort(sketch(hash_runs(keys)))
 
 
 def read_terms(sets: Sequence[Sequence[Document]]) -> Iterator[NDArray[np.uint64]]:
@@ -43,7 +53,8 @@ def read_terms(sets: Sequence[Sequence[Document]]) -> Iterator[NDArray[np.uint64
     texts: list[str] = []
     size = 0
     for number, documents in enumerate(sets, 1):
-        texts.append(" ".join([document.plain for document in documents]))
+        ordered = sorted(documents, key=attrgetter("digest"))
+        texts.append(" ".join([document.plain for document in ordered]))
         size += len(texts[-1])
         if size >= _CHARACTERS_A_PASS or number == len(sets):
             tokens = tokenise(" ".join(texts))
@@ -60,6 +71,8 @@ def select_terms(problems: Sequence[Problem], most: int) -> Terms:
     lengths = np.array([len(side) for side in sides])
     side = np.arange(len(sides), dtype=np.uint64)
     keys = np.concatenate(sides)
+    bounds = pairwise([0, *lengths.cumsum()[1::2].tolist()])
+    sketches = [sketch_terms(keys[start:end]) for start, end in bounds]
     keys |= (((side >> _UNKNOWN) << _PROBLEM_SHIFT) | (side & _UNKNOWN)).repeat(lengths)
     keys.sort()
     keys, counts = count_runs(keys)
@@ -80,4 +93,5 @@ def select_terms(problems: Sequence[Problem], most: int) -> Terms:
         keys[chosen] & _TERM_MASK,
         counts[chosen] / lengths[2 * problem + 1],
         counts[chosen - 1] * in_known / np.maximum(lengths, 1)[2 * problem],
+        sketches,
     )
