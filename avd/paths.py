@@ -21,7 +21,8 @@ def runtime_folder() -> Path:
     # Not platformdirs: it warns where XDG_RUNTIME_DIR is unset, and importing it would cost
     # `avd verify` a sixth of its time.
     session = os.environ.get("XDG_RUNTIME_DIR")
-    if session and os.access(session, os.W_OK):
+    # Under su or sudo, the variable may still name another user's folder.
+    if session and os.path.isdir(session) and os.stat(session).st_uid == os.getuid():
         return Path(session, "avd")
     return Path(f"/tmp/avd-{os.getuid()}")
 

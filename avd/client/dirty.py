@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Callable
 
 from avd.folders.names import folder_role
 
@@ -28,14 +29,17 @@ class DirtyPaths:
             self._quiet_at[path] = now + delay
         self.due = min(self.due, self._quiet_at[path])
 
-    def take(self, now: float) -> list[str]:
-        """Remove and return the quiet paths.
+    def take(self, now: float, extension: Callable[[str], float] = lambda _: 0) -> list[str]:
+        """Remove and return the quiet paths. `extension` may hold one that is due for longer.
 
         The daemon reads a problem's files together, so a path also waits for a busy file beside
         it or below it, and for one in the same person's known/ or unknown/.
         """
         if now < self.due:
             return []
+        for path, at in self._quiet_at.items():
+            if at <= now and (delay := extension(path)):
+                self._quiet_at[path] = now + delay
         busy = {path: at for path, at in self._quiet_at.items() if at > now}
         homes = {_home(path) for path in busy}
         above: set[str] = set()

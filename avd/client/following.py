@@ -17,15 +17,13 @@ from avd.options import Options
 from avd.paths import socket_path
 from avd.rpc import requests
 from avd.rpc.framing import pack_path
-from avd.rpc.messages import DidChange, Revision
+from avd.rpc.messages import MOST_PATHS, DidChange, Revision
 from avd.rpc.notices import NAMES, Notice, Queued, Removed
 
 _KINDS = {name: kind for kind, name in NAMES.items()}
 _DEFAULTS = Options()
 _TIMEOUT_SECONDS = 60
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.05, 5.0
-# Past this, looking at the whole folder costs no more than looking at each path.
-_MOST_PATHS = 20_000
 
 
 class Connected(Struct, frozen=True):
@@ -118,7 +116,7 @@ class _Follower:
             if isinstance(item, AvdError):
                 raise item
             if not isinstance(item, Notification):
-                paths = tuple(map(pack_path, item)) if len(item) < _MOST_PATHS else None
+                paths = tuple(map(pack_path, item)) if len(item) < MOST_PATHS else None
                 change = Call(requests.DID_CHANGE.name, DidChange(name, paths), Revision)
                 await channel.perform(change, _TIMEOUT_SECONDS)
             elif item.method in _KINDS:

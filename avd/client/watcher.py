@@ -37,10 +37,12 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileMovedEvent,
     events.FileDeletedEvent,
     events.DirCreatedEvent,
+    events.DirAttribEvent,
     events.DirMovedEvent,
     events.DirDeletedEvent,
     events.EventsLostEvent,
 ]
+_GONE = (events.DirDeletedEvent, events.DirMovedEvent)
 
 
 class Watcher(events.FileSystemEventHandler):
@@ -93,7 +95,7 @@ class Watcher(events.FileSystemEventHandler):
                 if isinstance(event, events.EventsLostEvent):
                     self._survey_due = now
                 elif path == self._root:
-                    self._root_lost |= event.event_type != events.EVENT_TYPE_CREATED
+                    self._root_lost |= isinstance(event, _GONE)
                 elif not is_ignored(path[len(self._root) :]):
                     self._dirty.mark(path, now, delay)
             self._changed.notify()
@@ -108,8 +110,8 @@ class Watcher(events.FileSystemEventHandler):
                     quiet = [self._root]
                 elif time.monotonic() >= self._survey_due:
                     self._compare()
-                if changed := [path for path in quiet if self._is_steady(path)]:
-                    self._report([self._folder + path[len(self._root) :] for path in changed])
+                if quiet:
+                    self._report([self._folder + path[len(self._root) :] for path in quiet])
         finally:
             self.ready.set()
             self._detach()
@@ -121,7 +123,7 @@ class Watcher(events.FileSystemEventHandler):
             while not self._stopped:
                 now = time.monotonic()
                 if now >= (until := min(tick, self._dirty.due, self._survey_due)):
-                    return self._dirty.take(now)
+                    return self._dirty.take(now, self._check)
                 self._changed.wait(until - now)
         return None
 
@@ -165,20 +167,15 @@ class Watcher(events.FileSystemEventHandler):
         with self._changed:
             for path in differing:
                 if path not in self._dirty:
-                    self._doubt(path)
+                    self._unsteady.add(path)
+                    self._dirty.mark(path, time.monotonic(), _STEADY_SECONDS)
 
-    def _is_steady(self, path: str) -> bool:
-        """Note a path's stamp. One that only a survey found must show the same stamp twice."""
+    def _check(self, path: str) -> float:
+        """Note a path's stamp. One that only a survey found waits until two stamps agree."""
         before, found = self._stamps.pop(path, None), stamp(path)
         if found:
             self._stamps[path] = found
         if path in self._unsteady and found != before:
-            with self._changed:
-                self._doubt(path)
-            return False
+            return _STEADY_SECONDS
         self._unsteady.discard(path)
-        return True
-
-    def _doubt(self, path: str) -> None:
-        self._unsteady.add(path)
-        self._dirty.mark(path, time.monotonic(), _STEADY_SECONDS)
+        return 0

@@ -70,11 +70,14 @@ class Connection:
         if self._ended or transport.is_closing():
             return
         if transport.get_write_buffer_size() > self._limits.unread_bytes:
-            log.warning("A client was dropped: %s", self._limits.refusal("unread_bytes").message)
-            self._drop_requests()
-            transport.abort()
+            self.drop(self._limits.refusal("unread_bytes"))
         else:
             transport.write(data)
+
+    def drop(self, reason: AvdError) -> None:
+        log.warning("A client was dropped: %s", reason.message)
+        self._drop_requests()
+        self._writer.transport.abort()
 
     async def drained(self) -> None:
         """Wait until the client has read most of what it was sent."""

@@ -22,13 +22,13 @@ from avd.errors import AvdError
 from avd.options import Options
 from avd.results import Answer, Failure
 from avd.rpc import framing, notices
+from avd.rpc.messages import MOST_PATHS
 
 REFRESH_THRESHOLD = 0.005
 
 # Nobody reports a retrained model or a change in a reference folder, so they are looked for.
 _LOOK_SECONDS = 1.0
 _LOOK_SHARE = 0.002
-_MOST_PATHS = 100_000
 
 
 class _News(NamedTuple):
@@ -86,8 +86,15 @@ class Publisher:
 
     def start(self, workspace: Workspace) -> None:
         """Take over the workspace, and close it in the end."""
+
+        def end(task: asyncio.Task[None]) -> None:
+            workspace.close()
+            if not task.cancelled() and (error := task.exception()):
+                # Or the client would go on trusting results that nobody keeps up to date.
+                self._connection.drop(as_refusal(error, "publishing"))
+
         self._task = asyncio.create_task(self._run(workspace))
-        self._task.add_done_callback(lambda _: workspace.close())
+        self._task.add_done_callback(end)
         if self._closed:
             self._task.cancel()
 
@@ -98,7 +105,7 @@ class Publisher:
 
     def did_change(self, paths: list[Path]) -> None:
         self._paths.update(paths)
-        if len(self._paths) > _MOST_PATHS:
+        if len(self._paths) > MOST_PATHS:
             self._paths = {self.folder}
         self.revision += 1
         self._told.set()

@@ -36,7 +36,7 @@ def run(source: Claim | socket.socket, limits: Limits, idle_seconds: float | Non
     async def main() -> None:
         path = source.path if isinstance(source, Claim) else None
         daemon = Daemon(Engine(cache_bytes=limits.cache_bytes), limits, path, idle_seconds)
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, daemon.stop, number.name)
         server = Server(daemon)
         await (server.listen(source) if isinstance(source, Claim) else server.attend(source))

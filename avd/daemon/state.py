@@ -78,11 +78,14 @@ class Session:
     def options(self, params: Options) -> Options:
         """The options among a request's parameters, with absolute paths."""
         options = Options(**{name: getattr(params, name) for name in Options.__struct_fields__})
+        if len(options.exclude) > self.daemon.limits.documents:
+            raise self.daemon.limits.refusal("documents")
         named = [
             _checked(path) for path in (options.model, options.reference, *options.exclude) if path
         ]
         if not named:
             return options
+        # With no relative path among them, the client's directory need not be known.
         if (same := anchored(options, Path("/a"))) == anchored(options, Path("/b")):
             return same
         return anchored(options, self._base(", ".join(named)))

@@ -28,17 +28,19 @@ _PATIENCE_SECONDS = 0.05
 class _Pool:
     """Unlike `ThreadPoolExecutor`, it lets the process exit while a job is stuck."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, most_threads: int) -> None:
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        for _ in range(threads):
-            threading.Thread(target=self._work, daemon=True).start()
+        self._most_threads = most_threads
+        self._threads = 0
+        self._unfinished = 0
 
     def submit(self, job: Callable[[], R], ended: Callable[[], None]) -> asyncio.Future[R]:
         """A job that is cancelled in time never runs. `ended` is called once its thread is free."""
         future: asyncio.Future[R] = self._loop.create_future()
 
         def deliver(setter: Callable[[Any], None], outcome: object) -> None:
+            self._unfinished -= 1
             ended()
             if not future.cancelled():
                 setter(outcome)
@@ -54,6 +56,11 @@ class _Pool:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(deliver, *outcome)
 
+        self._unfinished += 1
+        # Only as needed: each thread has a heap of its own, and one alone keeps its caches warm.
+        if self._threads < min(self._unfinished, self._most_threads):
+            self._threads += 1
+            threading.Thread(target=self._work, daemon=True).start()
         self._jobs.put(run)
         return future
 

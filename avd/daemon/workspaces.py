@@ -8,7 +8,7 @@ from avd.daemon.state import Session
 from avd.engine.workspace import Workspace
 from avd.errors import AvdError
 from avd.options import Options
-from avd.rpc.messages import DidChange, Held, Named, Open, Revision
+from avd.rpc.messages import MOST_PATHS, DidChange, Held, Named, Open, Revision
 
 
 async def borrow(session: Session, folder: Path, options: Options, rescan: bool) -> Workspace:
@@ -55,7 +55,7 @@ def open_workspace(session: Session, _: int, params: Open) -> asyncio.Task[Revis
 
 def did_change(session: Session, _: int, params: DidChange) -> Revision:
     publisher = _named(session, params)
-    if params.paths is None:
+    if params.paths is None or len(params.paths) > MOST_PATHS:
         publisher.did_change([publisher.folder])
     else:
         publisher.did_change([session.path(path) for path in params.paths])

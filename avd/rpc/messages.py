@@ -9,6 +9,8 @@ from avd.results import Answer
 from avd.rpc.limits import Limits
 
 PROTOCOL_VERSION = 1
+# Past this many changed paths, looking at the whole folder costs no more than looking at each.
+MOST_PATHS = 5000
 
 
 class Params(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

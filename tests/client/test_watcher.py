@@ -142,6 +142,23 @@ def test_a_network_drive_with_no_events_is_surveyed(root, hurried):
         watched.until("a")
 
 
+def test_a_copy_onto_a_network_drive_holds_back_its_folder_while_it_grows(
+    root, hurried, monkeypatch
+):
+    growing, looks, stamp = root / "b" / "unknown.txt", [], watching.stamp
+
+    def grow_at_each_look(path):
+        if path == str(growing) and len(looks) < 5:
+            looks.append(path)
+            write(growing, "word " * len(looks))
+        return stamp(path)
+
+    monkeypatch.setattr(watching, "stamp", grow_at_each_look)
+    with watch(root, listen=False) as watched:
+        write(root.parent / "b" / "unknown.txt", "").parent.rename(root / "b")
+        assert watched.reports.get(timeout=PATIENCE) and len(looks) == 5
+
+
 def test_lost_events_bring_a_survey_forward(root, hurried, monkeypatch):
     monkeypatch.setattr(watching, "_SURVEY_SECONDS", 1e6)
     with watch(root, listen=False) as watched:

@@ -4,7 +4,7 @@ import shutil
 import msgspec
 import pytest
 
-from avd.daemon.publishing import REFRESH_THRESHOLD
+from avd.daemon.publishing import REFRESH_THRESHOLD, Publisher
 from avd.engine.workspace import Workspace
 from avd.errors import AvdError
 from avd.methods.interface import Parameters
@@ -146,6 +146,29 @@ def test_a_fault_in_one_problem_spares_the_others(wire, folder, monkeypatch):
     (failed,) = named(notices, "error")
     assert (failed["id"], failed["error"]["code"]) == ("EN003", "internal_error")
     assert len(named(notices, "result")) == 5
+
+
+def test_a_fault_in_reading_is_shown_and_the_next_change_mends_it(wire, folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Workspace, "step", lambda self: 1 / 0)
+        (layout,) = named(wire.open(folder, method="spatium"), "layout")
+    assert layout["error"]["code"] == "internal_error"
+    assert len(named(wire.change(folder), "result")) == 6
+
+
+def test_a_fault_in_publishing_hangs_up_rather_than_falls_silent(wire, folder, monkeypatch):
+    monkeypatch.setattr(Publisher, "_announce", lambda self, news: 1 / 0)
+    wire.call("workspace/open", {"workspace": folder, "method": "spatium"})
+    wire.wait_for_hang_up()
+    assert not wire.notices
+
+
+def test_a_change_in_a_file_to_exclude_is_noticed_untold(wire, folder, tmp_path):
+    question = write(tmp_path / "question.txt", text(60))
+    wire.open(folder, method="spatium", exclude=[question])
+    write(question, (folder / "EN001" / "unknown.txt").read_text()[:400])
+    wire.settle(2)
+    assert held(wire, folder)["EN001"].result.words.left_out > 50
 
 
 def test_a_retrained_model_takes_over_by_itself_and_a_broken_one_does_not(wire, folder, tmp_path):

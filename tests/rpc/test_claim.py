@@ -100,9 +100,16 @@ def test_a_link_in_place_of_the_private_folder_is_refused(usual, home):
         claim(usual)
 
 
+def test_another_users_session_folder_is_not_used(usual, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "getuid", lambda: 12345)
+        assert str(paths.socket_path()) == "/tmp/avd-12345/daemon.sock"
+
+
 def test_a_folder_of_another_user_is_refused(usual, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(AvdError, match="Someone else could"):
         patch.setattr(os, "getuid", lambda: os.geteuid() + 1)
+        patch.setattr("avd.rpc.claim.runtime_folder", lambda: usual.parent)
         claim(usual)
 
 
