@@ -1,11 +1,12 @@
 """The application: it owns the desk and its workers, and redraws the screen in batches."""
 
 import asyncio
+import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, get_args
+from typing import TYPE_CHECKING, ClassVar, TypeVar, get_args
 
 from msgspec.structs import replace
 from textual.app import App, SystemCommand
@@ -27,6 +28,8 @@ from avtui.widgets.lines import View
 
 if TYPE_CHECKING:
     from avtui.link import Link
+
+Reply = TypeVar("Reply")
 
 _REDRAW_SECONDS = 0.1
 _AGES_SECONDS = 20
@@ -54,7 +57,8 @@ class Avtui(App[bool], inherit_bindings=False):
         reports: Path | None = None,
         light: bool = False,
     ) -> None:
-        super().__init__()
+        # Under NO_COLOR, Textual paints in greys unless it is told to use the terminal's colours.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.desk = Desk(folder, options, store, self._changed)
         self._reports = reports
         self._redraw_due = False
@@ -139,28 +143,35 @@ class Avtui(App[bool], inherit_bindings=False):
             self.say(error.message, "warning", "No labels to show")
             self.toggle_truth()
 
-    def open_problem(self, problem: str) -> None:
+    async def enter(
+        self, screen: Screen[Reply], callback: Callable[[Reply | None], None] | None = None
+    ) -> None:
+        """Open a screen and focus it before the next key is routed, so that none is lost."""
+        await self.push_screen(screen, callback)
+        if screen.focused is None:
+            screen.set_focus(next(iter(screen.query("TermTable, Reader Page, Input"))))
+
+    async def open_problem(self, problem: str) -> None:
         from avtui.screens.problem import ProblemScreen
 
-        self.push_screen(ProblemScreen(self.desk, problem))
+        await self.enter(ProblemScreen(self.desk, problem))
 
-    def read(self, title: str, view: View) -> None:
+    async def read(self, views: Mapping[str, View]) -> None:
         from avtui.screens.dialogues import Reader
 
-        self.push_screen(Reader(title, view))
+        await self.enter(Reader(views))
 
     async def report(self, problem: str | None, bundle: bool) -> None:
-        from avtui.reports import default_folder, write_report
+        from avtui.reports import new_file
 
         desk, kind = self.desk, "bundle" if bundle else "report"
         assert desk.folder
         desk.tell(problem or "", f"writing the {kind}…")
-        folder = self._reports or default_folder(desk.folder)
+        name, suffix = problem or desk.folder.name, ".zip" if bundle else ".html"
         try:
             await desk.ledger.written()
-            path = await write_report(
-                desk.folder, problem, bundle, desk.options, desk.store.path, folder
-            )
+            with new_file(desk.folder, self._reports, name, suffix) as path:
+                await self.link.report(path, problem, bundle)
         except AvdError as error:
             desk.tell(problem or "", f"no {kind}: {error.message}", trouble=True)
             self.say(error.message, "error", f"No {kind} was written")
@@ -179,8 +190,8 @@ class Avtui(App[bool], inherit_bindings=False):
         if not self.no_color:
             self.theme = (LIGHT if self.current_theme.dark else DARK).name
 
-    def action_help(self) -> None:
-        self.read("Keys", help_page)
+    async def action_help(self) -> None:
+        await self.read({"Keys": help_page})
 
     async def action_quit(self) -> None:
         await self.desk.ledger.written()

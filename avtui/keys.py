@@ -5,8 +5,12 @@ from textual.keys import format_key
 
 
 def _key(keys: str, action: str, label: str, explanation: str) -> Binding:
-    """`label` stands in the key bar and the palette; `explanation` in the help."""
-    return Binding(keys, action, label, tooltip=explanation, id=action)
+    """`label` stands in the key bar and the palette; `explanation` in the help.
+
+    With priority, a key has acted before the next is routed. Without, a quickly typed "/flagged"
+    would send its f to the table.
+    """
+    return Binding(keys, action, label, tooltip=explanation, id=action, priority=True)
 
 
 MOVING = (
@@ -43,7 +47,7 @@ PROBLEM = (
     _key("5", "tab(4)", "record", "Decisions, notes, and what the result rests on"),
     _key("l,right", "next_tab(1)", "next tab", "The next tab"),
     _key("h,left", "next_tab(-1)", "previous tab", "The previous tab"),
-    _key("enter", "open", "in context", "Show the term in context in both texts"),
+    _key("enter", "open", "context", "Show the term in context in both texts"),
     _key("p", "passage", "passage", "To the next shared passage, in both texts"),
     _key("w", "stretch", "stretch", "To the next stretch of a long unknown"),
     _key("J", "step(1)", "next problem", "The next problem in the table"),

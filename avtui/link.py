@@ -111,6 +111,12 @@ class Link:
         version = row.result, self._desk.rounds
         return lookups.get((row.id, row.subject), version, ask if askable else None)
 
+    async def report(self, path: Path, problem: str | None, bundle: bool) -> None:
+        options, store = self._desk.options, self._desk.store.path
+        await self._client.report(
+            self._folder, path, options, id=problem, bundle=bundle, store=store
+        )
+
     async def follow_truth(self) -> None:
         """Keep the labels and the metrics up to date, until cancelled."""
         desk = self._desk

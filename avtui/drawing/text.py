@@ -32,16 +32,19 @@ def fit(line: Content, width: int) -> Content:
 def tail(text: str, width: int) -> str:
     """The end of `text`, in at most `width` cells."""
     text = printable(text)[-width:] if width > 0 else ""
-    while cell_len(text) > width:
+    while text and cell_len(text) > width:
         text = text[1:]
     return text
 
 
 def shorten(name: str, width: int) -> str:
-    """Names differ at both ends, the person and the file, so the middle is what goes."""
+    """Cut the middle out of the file's name, or else out of the whole: the person matters most."""
     name = printable(name)
     if cell_len(name) <= width:
         return name
+    folder, slash, file = name.rpartition("/")
+    if folder and cell_len(folder) + 2 <= width:
+        return folder + slash + shorten(file, width - cell_len(folder) - 1)
     end = tail(name, (width - 1) // 2)
     return set_cell_size(name, max(width - 1 - cell_len(end), 0)) + "…" + end
 

@@ -1,5 +1,6 @@
-"""What opens above a screen: a page to read, and a line to type."""
+"""What opens above a screen: pages to read, and a line to type."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from textual import events
@@ -14,17 +15,23 @@ from avtui.widgets.lines import Page, View
 
 
 class Reader(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,enter,question_mark", "dismiss")]
+    """Titled pages, one above the other."""
 
-    def __init__(self, title: str, view: View) -> None:
-        super().__init__()
-        self._title, self._view = title, view
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q,enter,question_mark", "dismiss", priority=True)
+    ]
+
+    def __init__(self, views: Mapping[str, View]) -> None:
+        super().__init__(classes="-split" if len(views) > 1 else None)
+        self._views = views
 
     def compose(self) -> ComposeResult:
-        page = Page(self._view)
-        page.border_title = plain(self._title)
-        page.border_subtitle = Content("j k scroll · esc close")
-        yield page
+        for title, view in self._views.items():
+            page = Page(view)
+            page.border_title = plain(title)
+            yield page
+        pane = "tab pane · " * (len(self._views) > 1)
+        page.border_subtitle = Content(f"j k scroll · {pane}esc close")
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
@@ -34,7 +41,7 @@ class Reader(ModalScreen[None]):
 class NotePrompt(ModalScreen[str]):
     """Gives the note, or "" if it was cancelled."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss('')")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss('')", priority=True)]
 
     def __init__(self, problem: str, draft: str) -> None:
         super().__init__()

@@ -20,7 +20,7 @@ from avtui.state.row import Row
 from avtui.views.finding import figures, finding
 from avtui.views.guides import events_page, welcome
 from avtui.views.header import event_line, header
-from avtui.widgets.lines import Banner, CursorLines, label
+from avtui.widgets.lines import Banner, label
 from avtui.widgets.problem_table import ProblemTable
 
 _FILTER_HINT = "a name, different, undecided, failed, unreviewed, flagged, new, !same …"
@@ -61,6 +61,8 @@ class MonitorScreen(ReviewingScreen):
         return [*keys.MONITOR, *super().commands()]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self._filter and self._filter.has_focus:
+            return action != "open"
         return self.empty if action == "demo" else True
 
     def go_to(self, problem: str) -> None:
@@ -130,14 +132,14 @@ class MonitorScreen(ReviewingScreen):
         self._leave(moved.left)
         self.redraw()
 
-    def on_cursor_lines_opened(self, opened: CursorLines.Opened) -> None:
-        self.action_open()
+    async def on_cursor_lines_opened(self) -> None:
+        await self.action_open()
 
-    def action_open(self) -> None:
+    async def action_open(self) -> None:
         if self.terms.has_focus:
-            self.open_term(self.terms.term)
+            await self.open_term(self.terms.term)
         elif row := self.row:
-            self.app.open_problem(row.id)
+            await self.app.open_problem(row.id)
 
     async def action_filter(self) -> None:
         if self._filter is None:
@@ -192,8 +194,8 @@ class MonitorScreen(ReviewingScreen):
         self.desk.bell ^= True
         self.redraw()
 
-    def action_events(self) -> None:
-        self.app.read("Events", partial(events_page, self.desk))
+    async def action_events(self) -> None:
+        await self.app.read({"Events": partial(events_page, self.desk)})
 
     def action_truth(self) -> None:
         self.app.toggle_truth()

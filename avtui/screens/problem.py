@@ -23,7 +23,7 @@ from avtui.views.methods import compare
 from avtui.views.record import record
 from avtui.views.standing import standing
 from avtui.views.terms import totals_panel, totals_summary
-from avtui.widgets.lines import Banner, CursorLines, Page
+from avtui.widgets.lines import Banner, Page
 from avtui.widgets.texts import Texts
 
 _TABS = ("Terms", "Texts", "Methods", "Standing", "Record")
@@ -75,7 +75,7 @@ class ProblemScreen(ReviewingScreen):
         own = ""
         if self._tab == _TERMS:
             self._totals.show(partial(self._draw_totals, result), unless=(id(result), self.size))
-            own = "in context,"
+            own = "context,"
         elif self._tab == _TEXTS:
             self._texts.show(result)
             explanation = result.explanation if result else None
@@ -134,12 +134,12 @@ class ProblemScreen(ReviewingScreen):
     def action_next_tab(self, step: int) -> None:
         self.action_tab((self._tab + step) % len(_TABS))
 
-    def on_cursor_lines_opened(self, opened: CursorLines.Opened) -> None:
-        self.action_open()
+    async def on_cursor_lines_opened(self) -> None:
+        await self.action_open()
 
-    def action_open(self) -> None:
+    async def action_open(self) -> None:
         if self._tab == _TERMS:
-            self.open_term(self.terms.term)
+            await self.open_term(self.terms.term)
 
     def action_passage(self) -> None:
         self._show_texts()

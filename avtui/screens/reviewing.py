@@ -14,7 +14,6 @@ from avtui import keys
 from avtui.state.desk import Desk
 from avtui.state.row import Row
 from avtui.views.header import key_bar
-from avtui.views.terms import term_label
 from avtui.views.texts import in_context
 from avtui.widgets.lines import Banner
 from avtui.widgets.term_table import TermTable
@@ -77,11 +76,10 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
         self.terms.show(None, answer.message if answer else waiting * bool(row and row.result))
         return None
 
-    def open_term(self, term: Term | None) -> None:
+    async def open_term(self, term: Term | None) -> None:
         result = self.show_terms()
         if term and result and result.explanation:
-            view = partial(in_context, term, result.explanation.texts)
-            self.app.read(f"“{term_label(term)}” in context", view)
+            await self.app.read(in_context(term, result.explanation.texts))
 
     def action_next(self) -> None:
         row = self.row
@@ -96,7 +94,7 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
         if row := self._decidable():
             self.app.run_worker(self._record(row, state, ""))
 
-    def action_note(self) -> None:
+    async def action_note(self) -> None:
         from avtui.screens.dialogues import NotePrompt
 
         if row := self._decidable():
@@ -105,7 +103,7 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
                 if note:
                     self.app.run_worker(self._record(row, None, note))
 
-            self.app.push_screen(NotePrompt(row.id, self._unsaved_note), save)
+            await self.app.enter(NotePrompt(row.id, self._unsaved_note), save)
 
     def action_undo(self) -> None:
         self.app.run_worker(self._undo())

@@ -14,7 +14,7 @@ from avtui.state.row import Freshness, Row
 
 WAITING = "no unknown document yet"
 
-_VERDICT, _PERCENT, _WORDS, _LANGUAGE, _AGE, _REVIEW, _TRUTH = 11, 6, 6, 4, 4, 12, 7
+_VERDICT, _PERCENT, _WORDS, _LANGUAGE, _AGE, _REVIEW, _TRUTH = 11, 6, 6, 4, 4, 13, 8
 _FRESH_SIGNS = {"new": "+", "changed": "~", None: " "}
 _STATES = {
     "confirmed": ("✓", SAME),
@@ -40,7 +40,7 @@ class RowColumns:
     @classmethod
     def fitting(cls, width: int, truth: bool) -> "RowColumns":
         room = width - _VERDICT - _PERCENT - _REVIEW - 5 - truth * (_TRUTH + 1)
-        details = room - (_WORDS + _LANGUAGE + _AGE + 4) >= 22
+        details = room - (_WORDS + _LANGUAGE + _AGE + 4) >= 20
         room -= details * (_WORDS + _LANGUAGE + _AGE + 4)
         bar = min(max((room - 12) // 3, 4), 16)
         return cls(max(room - bar, 6), bar, details, truth)
@@ -52,8 +52,8 @@ class RowColumns:
             left("verdict", _VERDICT),
             right("same author", self.gauge + _PERCENT + 1),
             *(details if self.details else ()),
-            left("truth", _TRUTH) if self.truth else BLANK,
-            left("review", _REVIEW),
+            left(" truth", _TRUTH) if self.truth else BLANK,
+            left(" review", _REVIEW),
         ]
         return join(cells).stylize("bold")
 
@@ -77,8 +77,8 @@ class RowColumns:
                 gauge(result.probability, self.gauge, style),
                 right(percent(result.probability), _PERCENT),
                 *(details if self.details else ()),
-                fit(_truth(row, label), _TRUTH) if self.truth else BLANK,
-                review_label(row.review),
+                fit(" " + _truth(row, label), _TRUTH) if self.truth else BLANK,
+                " " + review_label(row.review),
             ]
         )
 

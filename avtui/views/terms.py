@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from avd.results import Explanation, Result, Share, Term
@@ -35,9 +36,10 @@ class TermColumns:
         families = {term.family for term in terms}
         family = min(max(map(len, families)), 18) if room >= 44 and len(families) > 1 else 0
         room -= family + bool(family)
-        side = min(max((room - 14) // 3, 4), 16)
+        longest = max(cell_len(term.term) for term in terms)
+        term = max(min(longest + 1, room // 2), 8)
+        side = min(max((room - term) // 2, 3), 24)
         largest = max(abs(term.contribution) for term in terms)
-        term = max(min(room - 2 * side, 32), 6)
         return cls(result.log10_lr is not None, largest, others, term, family, side)
 
     def heading(self) -> Content:

@@ -1,7 +1,8 @@
 """Texts with their evidence marked, and the strip of scores along a long unknown."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from rich.cells import cell_len
@@ -12,7 +13,7 @@ from avd.sentences import printable
 from avtui.drawing import styles
 from avtui.drawing.figures import signed
 from avtui.drawing.styles import HEADING, MUTED, leaning
-from avtui.drawing.text import BLANK, counted, flow, join, plain, prose, section, tail
+from avtui.drawing.text import BLANK, counted, flow, join, plain, prose, tail
 from avtui.views.terms import rate, term_label
 
 # With more terms than this marked, most of a text is, and nothing stands out.
@@ -121,24 +122,27 @@ def strip(windows: Sequence[Window], here: int, width: int) -> list[Content]:
         value = windows[index].log10_lr
         sign = "·" if abs(value) < 0.25 else "+−"[value < 0] if abs(value) < 1 else "▲▼"[value < 0]
         style = MUTED if sign == "·" else leaning(value)
-        cells.append((sign, f"{style} reverse" if index == here else style))
-    caution = "One stretch is too short to judge alone: + and − are hints of where to read."
+        last = (column + 1) * len(windows) // room > index and room >= 3 * len(windows)
+        cells.append((" ", "") if last else (sign, f"{style} reverse" if index == here else style))
+    caution = "+ leans to same, − to different. A stretch is too short to judge on its own."
     return [Content.assemble(*cells, label), *prose(caution, width, MUTED)]
 
 
-def in_context(term: Term, texts: Sequence[Text], width: int) -> list[Content]:
-    """Each place where a term occurs, lined up on the term."""
-    rates = [("unknown", term.unknown), ("known", term.known), ("reference", term.reference)]
-    figures = [plain(f"{name} ", MUTED) + rate(value) for name, value in rates if value is not None]
-    lines = [*flow([plain(term.family), *figures, plain("per 1,000", MUTED)], width), BLANK]
-    for title, unknown in (("In the unknown", True), ("In the known", False)):
-        spans = [span for span in term.spans if (span.document == 0) == unknown]
-        shown = [_occurrence(span, texts, width) for span in spans[:_MOST_OCCURRENCES]]
-        if len(spans) > len(shown):
-            shown.append(plain(f"and {len(spans) - len(shown):,} more", MUTED))
-        absent = [plain(f"“{term_label(term)}” does not occur.", MUTED)]
-        lines += section(f"{title}: {counted(len(spans), 'place')}", shown or absent)
-    return lines[:-1]
+def in_context(term: Term, texts: Sequence[Text]) -> dict[str, Callable[[int], list[Content]]]:
+    """A titled view for each side, of the places where a term occurs."""
+    views: dict[str, Callable[[int], list[Content]]] = {}
+    for side, frequency in (("unknown", term.unknown), ("known", term.known)):
+        spans = [span for span in term.spans if (span.document == 0) == (side == "unknown")]
+        title = f"“{term_label(term)}” in the {side}: {rate(frequency)} per 1,000"
+        views[title] = partial(_occurrences, spans, texts)
+    return views
+
+
+def _occurrences(spans: Sequence[Span], texts: Sequence[Text], width: int) -> list[Content]:
+    lines = [_occurrence(span, texts, width) for span in spans[:_MOST_OCCURRENCES]]
+    if len(spans) > len(lines):
+        lines.append(plain(f"and {len(spans) - len(lines):,} more", MUTED))
+    return lines or [plain("It does not occur.", MUTED)]
 
 
 def _occurrence(span: Span, texts: Sequence[Text], width: int) -> Content:

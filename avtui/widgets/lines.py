@@ -101,7 +101,7 @@ class CursorLines(Lines):
 
     def line_style(self, index: int) -> Style:
         if index == self.cursor:
-            return self.get_visual_style("lines--cursor")
+            return self.get_visual_style("lines--cursor") + Style(reverse=self.app.no_color)
         return self.visual_style
 
     def pointer(self, index: int) -> Content:
@@ -141,14 +141,14 @@ class Page(Lines):
         """`unless` stands for what the view shows: nothing is drawn if it is the same as before."""
         if unless is None or unless != self._shown:
             self._view, self._shown = view, unless
-            self._lay_out()
+            self._lay_out(self._drawn_width)
 
     def on_resize(self) -> None:
         if self.line_width != self._drawn_width:
-            self._lay_out()
+            self._lay_out(self.line_width)
 
-    def _lay_out(self) -> None:
-        self._drawn_width = self.line_width
+    def _lay_out(self, width: int) -> None:
+        self._drawn_width = width
         lines = self._view(self._drawn_width) if self._drawn_width else ()
         if len(lines) != len(self._lines) or not all(map(Content.is_same, lines, self._lines)):
             self._lines = lines
@@ -168,4 +168,10 @@ class Page(Lines):
 
 
 class Banner(Page, can_focus=False):
-    """A page that is only looked at."""
+    """A page that is only looked at, and as tall as its lines."""
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        # A widget of no height is never told its width, so it has to be taken here.
+        if width != self._drawn_width:
+            self._lay_out(width)
+        return self.count
