@@ -62,7 +62,8 @@ def report(name: str, measured: str, target: str, met: bool | None = None) -> bo
 def poster() -> bool:
     def hundred_words(counts: tuple[int, ...]) -> Document:
         words = np.repeat(["the", "of", "to", "and"], counts).tolist()
-        return Document("row", " ".join(words + [f"w{n}" for n in range(100 - len(words))]))
+        row = "".join(map(str, counts))
+        return Document(row, " ".join(words + [f"w{row}x{n}" for n in range(100 - len(words))]))
 
     known, *candidates = map(hundred_words, POSTER_OTHERS)
     problem = Problem((known,), hundred_words(POSTER_UNKNOWN))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from avd.features.characters import IDEOGRAPH
+from avd.features.runs import count_runs
 from avd.features.tokens import tokenise
 
 Hashes = NDArray[np.uint64]
@@ -30,8 +31,8 @@ def word_runs(text: str) -> Hashes:
 
 
 def sketch(runs: Hashes) -> Hashes:
-    """A sixteenth of the runs, the same sixteenth in every text."""
-    return runs.compress(runs < 1 << 60)
+    """A sixteenth of the runs, the same sixteenth in every text, each once and in order."""
+    return count_runs(np.sort(runs.compress(runs < 1 << 60)))[0]
 
 
 class Sketches:

@@ -113,6 +113,12 @@ def test_a_chunk_agrees_with_the_plain_reading_given_its_draw():
         assert ratios[row] == pytest.approx(expected)
 
 
+def test_long_texts_agree_with_the_plain_reading():
+    known, unknown = text(1, words=12_000), text(2, words=7_000)
+    distances = explain(problem_of([known], unknown), crowd(3), terms=50).explanation.impostors
+    assert distances.known == pytest.approx(readings.spatium_distance(unknown, [known], 50))
+
+
 def test_the_draw_is_even_and_without_replacement():
     reference = reference_of(crowd(10, documents=1))
     ready = verifier("spatium", reference, spatium=SpatiumSettings(r=1000))

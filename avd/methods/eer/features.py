@@ -17,6 +17,7 @@ Places = NDArray[np.intp]
 
 _LONGEST_AFFIX = 4
 _MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
+_AFFIX_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 
 
 class Cell(NamedTuple):
@@ -78,15 +79,15 @@ class Text:
     @cached_property
     def prefixes(self) -> list[Chain]:
         """The k-prefixes, at index k - 1."""
-        return [Chain(row) for row in self._pieces[1 : 1 + _LONGEST_AFFIX]]
+        return self._affixes(self.starts, 1)
 
     @cached_property
     def suffixes(self) -> list[Chain]:
-        return [Chain(row) for row in self._pieces[1 + _LONGEST_AFFIX :]]
+        return self._affixes(self.ends - 1, -1)
 
-    @property
+    @cached_property
     def tokens(self) -> Hashes:
-        return np.asarray(self._pieces[0])
+        return hash_spans(self.codes, self.starts, self.ends)
 
     def frequent(self, percent: int) -> Places:
         """The numbers of the tokens whose type is among the commonest `percent` of the types."""
@@ -99,13 +100,14 @@ class Text:
     def suffix_starts(self, k: int) -> Places:
         return np.maximum(self.ends - k, self.starts)
 
-    @cached_property
-    def _pieces(self) -> Hashes:
-        """Rows of hashes: the whole tokens, each length of prefix, each length of suffix."""
-        lengths = range(1, _LONGEST_AFFIX + 1)
-        starts = [self.starts] * (1 + _LONGEST_AFFIX) + [self.suffix_starts(k) for k in lengths]
-        ends = [self.ends, *map(self.prefix_ends, lengths)] + [self.ends] * _LONGEST_AFFIX
-        return hash_spans(self.codes, np.array(starts), np.array(ends))
+    def _affixes(self, outermost: Places, inwards: int) -> list[Chain]:
+        lengths = self.ends - self.starts
+        hashes, chains = np.zeros(len(lengths), np.uint64), []
+        for depth in range(_LONGEST_AFFIX):
+            codes = self.codes.take(outermost + inwards * depth, mode="clip")
+            hashes = (hashes + codes * (depth < lengths)) * _AFFIX_MULTIPLIER
+            chains.append(Chain(hashes))
+        return chains
 
     @cached_property
     def _ranks(self) -> Places:

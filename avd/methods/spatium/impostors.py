@@ -103,7 +103,7 @@ def gather_impostors(reference: Reference, parameters: Parameters) -> Impostors:
     """Other people's known sets, single unknowns if those are few, and the model's impostors."""
     known, unknown = _sets(reference)
     sets = known + unknown
-    tokens = list(read_terms(sets))
+    tokens = read_terms(sets)
     profiles = count_terms(tokens)
     lengths = [int(counts.sum()) for _, counts in profiles]
     if parameters.arrays and not reference.exclusive:

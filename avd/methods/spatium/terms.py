@@ -1,8 +1,9 @@
 """The unknown's most frequent tokens and their rates, for many problems at once."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -24,6 +25,7 @@ _UNKNOWN = np.uint64(1)
 
 # Long enough to spread the cost of a numpy call, short enough to stay in the processor's cache.
 _CHARACTERS_A_PASS = 30_000
+_BLANK = re.compile(r"\s")
 
 
 @dataclass(frozen=True)
@@ -45,29 +47,32 @@ def term_keys(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 def sketch_terms(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    return np.sort(sketch(hash_runs(keys)))
+    return sketch(hash_runs(keys))
 
 
-def read_terms(sets: Sequence[Sequence[Document]]) -> Iterator[NDArray[np.uint64]]:
+def read_terms(sets: Sequence[Sequence[Document]]) -> list[NDArray[np.uint64]]:
     """The key of every token in each set of documents, pooled."""
-    texts: list[str] = []
-    size = 0
-    for number, documents in enumerate(sets, 1):
-        ordered = sorted(documents, key=attrgetter("digest"))
-        texts.append(" ".join([document.plain for document in ordered]))
-        size += len(texts[-1])
-        if size >= _CHARACTERS_A_PASS or number == len(sets):
-            tokens = tokenise(" ".join(texts))
-            keys = term_keys(tokens.hashes)
-            offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
-            for start, end in pairwise(tokens.starts.searchsorted(offsets).tolist()):
-                yield keys[start:end]
-            texts, size = [], 0
+    texts = [
+        " ".join([document.plain for document in sorted(documents, key=attrgetter("digest"))])
+        for documents in sets
+    ]
+    text = " ".join(texts)
+    offsets = np.cumsum([0, *(len(each) + 1 for each in texts)])
+    keys, bounds, start = [np.zeros(0, np.uint64)], np.zeros_like(offsets), 0
+    while start < len(text):
+        blank = _BLANK.search(text, start + _CHARACTERS_A_PASS)
+        end = blank.start() if blank else len(text)
+        tokens = tokenise(text[start:end])
+        keys.append(term_keys(tokens.hashes))
+        bounds += tokens.starts.searchsorted(offsets - start)
+        start = end
+    every = np.concatenate(keys)
+    return [every[first:last] for first, last in pairwise(bounds.tolist())]
 
 
 def select_terms(problems: Sequence[Problem], most: int) -> Terms:
     """Each unknown's `most` commonest tokens that occur twice or more; at most GROUP problems."""
-    sides = list(read_terms([side for p in problems for side in (p.known, (p.unknown,))]))
+    sides = read_terms([side for p in problems for side in (p.known, (p.unknown,))])
     lengths = np.array([len(side) for side in sides])
     side = np.arange(len(sides), dtype=np.uint64)
     keys = np.concatenate(sides)
