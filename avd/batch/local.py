@@ -90,7 +90,7 @@ class Processes:
         ours, theirs = context.Pipe()
         inherited = [ours, *self._pipes.values()] if forks else []
         process = context.Process(  # type: ignore[attr-defined]
-            target=_serve, args=(theirs, inherited, _KEPT_BYTES // self._count)
+            target=_serve, args=(theirs, inherited, _KEPT_BYTES // self._count), daemon=True
         )
         process.start()
         theirs.close()

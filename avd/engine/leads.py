@@ -1,26 +1,24 @@
 """Who else in a workspace writes most like an unknown, and which unknowns copy it."""
 
 import heapq
-from collections.abc import Generator, Iterator
+import time
+from collections.abc import Generator
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from avd.documents.document import Document
 from avd.engine.census import with_own
-from avd.engine.index import Index, Record
+from avd.engine.index import STEP_SECONDS, Index, Record
 from avd.engine.items import make_problem
 from avd.engine.resources import Case
 from avd.errors import AvdError
-from avd.features.characters import IDEOGRAPH
-from avd.features.tokens import tokenise
+from avd.features.phrases import RUN, word_runs
 from avd.methods.interface import Problem
 from avd.results import Copy, Lead, Leads
 
 _SHOWN = 5
 _PEOPLE_A_STEP = 8
-_RUN_WORDS = 8
 # Fewer words in common may be a set phrase or a title.
 _COPIED_WORDS = 20
 
@@ -70,36 +68,19 @@ def _similar(
 def _copies(
     index: Index, others: list[Record], record: Record, unknown: Document
 ) -> Generator[None, None, list[Copy]]:
-    runs, copies = _runs(unknown), []
-    order = runs.argsort()
-    ordered = runs[order]
-    for key, document in _other_unknowns(index, others, record):
-        theirs = _runs(document)
-        places = ordered.searchsorted(theirs).clip(max=len(ordered) - 1)
-        if len(runs) and (common := theirs[ordered[places] == theirs]).size:
-            starts = np.flatnonzero(np.isin(runs, common))
-            words = int(np.minimum(np.diff(starts), _RUN_WORDS).sum()) + _RUN_WORDS
-            if words >= _COPIED_WORDS:
-                copies.append(Copy(key, words))
-        yield
-    return copies
-
-
-def _other_unknowns(
-    index: Index, others: list[Record], record: Record
-) -> Iterator[tuple[str, Document]]:
-    for other in others:
+    runs, copies = word_runs(unknown.normalised), []
+    ordered, deadline = np.sort(runs), 0.0
+    for other in others if len(runs) else ():
         item = other.item
-        if item.id not in (None, record.item.id) and item.id and item.unknown:
-            with suppress(AvdError):
-                yield item.id, index.read(item.unknown)
-
-
-def _runs(document: Document) -> NDArray[np.uint64]:
-    """A hash of each run of words, whatever their case and punctuation."""
-    tokens = tokenise(document.normalised)
-    words = tokens.hashes[tokens.kinds[tokens.starts] >= IDEOGRAPH]
-    runs = np.zeros(max(0, len(words) - _RUN_WORDS + 1), np.uint64)
-    for offset in range(_RUN_WORDS):
-        runs = runs * np.uint64(0xD6E8FEB86659FD93) + words[offset : offset + len(runs)]
-    return runs
+        if item.id is None or item.id == record.item.id or item.unknown is None:
+            continue
+        with suppress(AvdError):
+            theirs = word_runs(index.read(item.unknown).normalised)
+            common = theirs[ordered.take(ordered.searchsorted(theirs), mode="clip") == theirs]
+            if len(common):
+                starts = np.flatnonzero(np.isin(runs, common))
+                copies.append(Copy(item.id, int(np.minimum(np.diff(starts), RUN).sum()) + RUN))
+        if time.perf_counter() > deadline:
+            yield
+            deadline = time.perf_counter() + STEP_SECONDS
+    return [copy for copy in copies if copy.words >= _COPIED_WORDS]

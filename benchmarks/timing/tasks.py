@@ -71,7 +71,7 @@ def cluster(bench: Bench) -> None:
     pairs, few = _pairs(bench), bench.scratch / "few.jsonl"
     few.write_text("".join(pairs.read_text().splitlines(keepends=True)[:2]))
     chunks = sum(1 for _ in Input(pairs).chunks())
-    local = run(bench.batch(pairs, "--workers", 2))
+    local, bare = (run(bench.batch(path, "--workers", 2)) for path in (pairs, few))
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,
@@ -92,7 +92,11 @@ def cluster(bench: Bench) -> None:
     bench.show("on the cluster (CPU of the client only)", far)
     bench.show("the same for two pairs: its start", start)
     bench.show("scheduler's CPU a chunk, both passes", duration(scheduler / chunks))
-    bench.show("client's CPU a chunk, both passes", duration((far.cpu - start.cpu) / chunks))
+    client = far.cpu - start.cpu
+    bench.show("client's CPU a chunk, both passes", duration(client / chunks))
+    hours = 100_000_000 / len(bench.problems) / 3600
+    bench.show("100 million pairs: the workers' CPU", f"{(local.cpu - bare.cpu) * hours:.0f} h")
+    bench.show("and the least time, on any cluster", f"{max(client, scheduler) * hours:.1f} h")
 
 
 def _pairs(bench: Bench) -> Path:

@@ -1,6 +1,9 @@
 import csv
 import json
 import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,6 +14,8 @@ from avd.engine import census
 from avd.engine.engine import Engine
 from avd.folders.labels import read_answers
 from avd.methods.spatium.method import SpatiumVerifier
+from avd.models.catalogue import load_model
+from avd.models.store import save_model
 from avd.options import Options
 from avd.results import Answer, Result, Words
 from tests.batch.driving import batch, records, start_batch, write_pairs
@@ -193,3 +198,23 @@ def test_progress_rises_to_its_total(folder):
     list(answers(folder, Options(method="spatium"), lambda *step: told.append(step), workers=1))
     assert told == sorted(told)
     assert told[-1][0] == told[-1][1]
+
+
+def test_a_script_that_abandons_a_batch_still_exits(tmp_path):
+    pairs = write_pairs(tmp_path / "pairs.jsonl", 100)
+    code = "import sys, avd; left = avd.verify_folder(sys.argv[1], workers=2, method='eer'); next(left)"
+    subprocess.run([sys.executable, "-c", code, pairs], check=True, timeout=60)
+
+
+def test_workers_are_spawned_when_the_caller_has_threads(folder):
+    options = Options(method="spatium")
+    with ThreadPoolExecutor(1) as pool:
+        found = pool.submit(lambda: list(answers(folder, options, workers=2))).result()
+    assert found == list(answers(folder, options, workers=1))
+
+
+def test_a_model_that_can_answer_nothing_is_refused_at_once(folder, tmp_path):
+    save_model(tmp_path / "model", "en", {"eer": load_model("en").parameters("eer")})
+    outcome = batch(folder, "--model", tmp_path / "model", *SPATIUM)
+    assert (outcome.exit_code, outcome.stdout) == (1, "")
+    assert "holds nothing for spatium" in outcome.stderr
