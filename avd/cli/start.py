@@ -12,9 +12,12 @@ def command() -> None:
     Other commands start one by themselves when they need it.
     """
     from avd.client import Client
-    from avd.client.launch import launch
 
     with Client() as client:
+        from avd.client.launch import launch
+
         started = launch(client.socket, idle_seconds=0)
         status = client.status()
     say(f"The daemon {'has started' if started else 'is running'}, as process {status.pid}.")
+    if status.idle_seconds:
+        say("It will exit when idle. For one that stays, run `avd stop` first.")

@@ -6,6 +6,7 @@ import click
 
 from avd.cli.options import verification_options
 from avd.options import Options
+from avd.paths import socket_path
 
 
 @click.command()
@@ -16,6 +17,7 @@ def command(folder: Path, options: Options) -> None:
 
     A line is a result with the problem's `id`, or has `error`, or `removed`. Ctrl-C ends it.
     """
+    socket_path()  # On Windows, this says what to do before an import fails.
     from avd.cli.watching import watch
 
     watch(folder, options)

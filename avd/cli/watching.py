@@ -1,6 +1,7 @@
 """The work of `avd watch`: from a workspace's events to lines."""
 
 import asyncio
+import fcntl
 import os
 import signal
 import stat
@@ -30,7 +31,8 @@ def watch(folder: Path, options: Options) -> None:
         task = asyncio.create_task(_print_lines(folder, options, output))
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, task.cancel)
-        if stat.S_ISFIFO(os.fstat(output).st_mode):
+        only_writes = fcntl.fcntl(output, fcntl.F_GETFL) & os.O_ACCMODE == os.O_WRONLY
+        if only_writes and stat.S_ISFIFO(os.fstat(output).st_mode):
             # The writing end of a pipe turns "readable" when its reader has gone.
             loop.add_reader(output, lambda: loop.remove_reader(output) and task.cancel())
         with suppress(asyncio.CancelledError, BrokenPipeError):

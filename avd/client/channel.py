@@ -10,8 +10,9 @@ from typing import TypeVar
 from avd.client.exchange import Call, Exchange, Notification, Response, connection_lost, timed_out
 from avd.client.link import connect
 from avd.errors import AvdError
-from avd.rpc.framing import READ_BYTES
-from avd.rpc.messages import Identity, Progress
+from avd.rpc.framing import READ_BYTES, notification
+from avd.rpc.messages import Cancel, Identity, Progress
+from avd.rpc.requests import CANCEL
 
 R = TypeVar("R")
 
@@ -68,8 +69,12 @@ class Channel:
             except TimeoutError:
                 raise timed_out(call.method, timeout) from None
             finally:
-                if self._waiting.pop(identifier, None) and not self.failure:
-                    self._writer.write(self._exchange.cancel(identifier))
+                if self._waiting.pop(identifier, None):
+                    self.notify(CANCEL.name, Cancel(identifier))
+
+    def notify(self, method: str, params: object) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(notification(method, params))
 
     def close(self) -> None:
         self._reading.cancel()

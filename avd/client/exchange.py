@@ -9,7 +9,7 @@ from msgspec.msgpack import Decoder, decode
 from avd.errors import AvdError
 from avd.rpc import framing, requests
 from avd.rpc.limits import Limits
-from avd.rpc.messages import Cancel, Progress
+from avd.rpc.messages import Progress
 
 R = TypeVar("R")
 
@@ -64,9 +64,6 @@ class Exchange:
         if len(data) > _LIMITS.message_bytes:
             raise _LIMITS.refusal("message_bytes")
         return self._last_id, data
-
-    def cancel(self, identifier: int) -> bytes:
-        return framing.notification(requests.CANCEL.name, Cancel(identifier))
 
     def receive(self, data: bytes) -> list[Response | Progress | Notification]:
         """The replies that `data` completes. No data means that the daemon has hung up."""

@@ -3,25 +3,26 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, closing, suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from avd.client.calls import AnyPath, with_options
 from avd.client.channel import Channel, in_thread
-from avd.client.exchange import REPEATABLE, Call, Notification
+from avd.client.exchange import REPEATABLE, Notification
 from avd.errors import AvdError
 from avd.options import Options
 from avd.paths import socket_path
 from avd.rpc import requests
 from avd.rpc.framing import pack_path
-from avd.rpc.messages import MOST_PATHS, DidChange, Revision
+from avd.rpc.messages import MOST_PATHS, DidChange
 from avd.rpc.notices import NAMES, Notice, Queued, Removed
 
 _KINDS = {name: kind for kind, name in NAMES.items()}
 _DEFAULTS = Options()
+_PASSING = (*REPEATABLE, "timeout", "daemon_unavailable")
 _TIMEOUT_SECONDS = 60
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.05, 5.0
 
@@ -41,8 +42,6 @@ class Disconnected(Struct, frozen=True):
 
 Event = Connected | Disconnected | Notice
 
-_Inbox = asyncio.Queue[Notification | AvdError | list[str]]
-
 
 async def follow(
     folder: AnyPath, options: Options = _DEFAULTS, *, socket: AnyPath | None = None
@@ -53,81 +52,83 @@ async def follow(
     those that vanished meanwhile are removed. Only a fault that waiting cannot mend raises
     `AvdError`: at the start, a folder, an option or a socket that cannot be used.
     """
-    follower = _Follower(Path(os.path.abspath(folder)), options)
     path = Path(socket).absolute() if socket else socket_path()
-    loop = asyncio.get_running_loop()
-
-    def report(paths: list[str]) -> None:
-        with suppress(RuntimeError):  # The loop has closed.
-            loop.call_soon_threadsafe(lambda: follower.inbox.put_nowait(paths))
-
-    from avd.client.watcher import Watcher
-
-    watcher = Watcher(follower.folder, report)
-    watcher.start()
+    follower = _Follower(Path(os.path.abspath(folder)), options)
     pause = _FIRST_RETRY_SECONDS
     try:
         while True:
             began = time.monotonic()
-            # Changes so far need no telling, since opening reads the whole folder.
-            inbox = follower.inbox = _Inbox()
-            channel = None
             try:
-                channel = await Channel.open(path, True, _TIMEOUT_SECONDS, inbox.put_nowait)
-                # A change between the daemon's reading and the start of watching would be lost.
-                await in_thread(watcher.ready.wait)
-                async for event in follower.events(channel):
-                    yield event
+                async with aclosing(follower.events(path)) as events:
+                    async for event in events:
+                        yield event
             except AvdError as error:
-                passing = error.code in (*REPEATABLE, "timeout", "daemon_unavailable")
-                if not passing and not follower.revision:
+                if error.code not in _PASSING and not follower.revision:
                     raise
                 yield Disconnected(error.message)
-            finally:
-                if channel:
-                    channel.close()
             lasted = time.monotonic() - began > 1
             pause = _FIRST_RETRY_SECONDS if lasted else min(1.5 * pause, _LAST_RETRY_SECONDS)
             await asyncio.sleep(pause)
     finally:
-        watcher.stop()
+        follower.watcher.stop()
 
 
 class _Follower:
     """What lasts from one daemon to the next."""
 
     def __init__(self, folder: Path, options: Options) -> None:
-        self.folder = folder
-        self.inbox = _Inbox()
+        # Not at the top: watchdog would delay the first paint of whoever imports this module.
+        from avd.client.watcher import Watcher
+
         self.revision = 0
+        self._name = pack_path(folder)
         self._options = options
         self._ids: set[str] = set()
+        self._channel: Channel | None = None
+        self._loop = asyncio.get_running_loop()
+        self.watcher = Watcher(folder, self._report)
+        self.watcher.start()
 
-    async def events(self, channel: Channel) -> AsyncIterator[Event]:
-        name = pack_path(self.folder)
-        opening = with_options(
-            requests.OPEN, self._options, lambda _: None, workspace=name, revision=self.revision + 1
+    async def events(self, socket: Path) -> AsyncGenerator[Event, None]:
+        """One daemon's events. It ends by raising the reason."""
+        inbox: asyncio.Queue[Notification | AvdError] = asyncio.Queue()
+        channel = self._channel = await Channel.open(
+            socket, True, _TIMEOUT_SECONDS, inbox.put_nowait
         )
-        self.revision = (await channel.perform(opening, _TIMEOUT_SECONDS)).revision
-        yield Connected(channel.identity.pid, channel.identity.version)
-        earlier: set[str] | None = set(self._ids)
-        while True:
-            item = await self.inbox.get()
-            if isinstance(item, AvdError):
-                raise item
-            if not isinstance(item, Notification):
-                paths = tuple(map(pack_path, item)) if len(item) < MOST_PATHS else None
-                change = Call(requests.DID_CHANGE.name, DidChange(name, paths), Revision)
-                await channel.perform(change, _TIMEOUT_SECONDS)
-            elif item.method in _KINDS:
+        with closing(channel):
+            # A change between the daemon's reading and the start of watching would be lost.
+            await in_thread(self.watcher.ready.wait)
+            fields = {"workspace": self._name, "revision": self.revision + 1}
+            opening = with_options(requests.OPEN, self._options, lambda _: None, **fields)
+            self.revision = (await channel.perform(opening, _TIMEOUT_SECONDS)).revision
+            yield Connected(channel.identity.pid, channel.identity.version)
+            earlier = set(self._ids)
+            while not isinstance(item := await inbox.get(), AvdError):
+                if item.method not in _KINDS:
+                    continue
                 notice = item.value(_KINDS[item.method])
                 self.revision = notice.revision
                 if isinstance(notice, Removed):
                     self._ids.discard(notice.id)
                 elif isinstance(notice, Queued):
                     self._ids.update(notice.problems)
-                    for gone in sorted((earlier or set()) - notice.problems.keys()):
+                    for gone in sorted(earlier.difference(notice.problems)):
                         self._ids.discard(gone)
                         yield Removed(workspace=notice.workspace, revision=self.revision, id=gone)
-                    earlier = None
+                    earlier.clear()
                 yield notice
+            raise item
+
+    def _report(self, paths: list[str]) -> None:
+        """Called on the watcher's thread."""
+        packed = tuple(map(pack_path, paths)) if len(paths) <= MOST_PATHS else None
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._tell, DidChange(self._name, packed))
+
+    def _tell(self, change: DidChange) -> None:
+        """At once, however far behind the events' reader is.
+
+        A change that finds no open workspace needs no telling, since opening reads everything.
+        """
+        if self._channel:
+            self._channel.notify(requests.DID_CHANGE.name, change)

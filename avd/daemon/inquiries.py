@@ -33,7 +33,7 @@ async def verify(session: Session, request: int, params: Verify, explain: bool =
         assert job is not None
         return await session.run(job)
     report = session.reporter(request, params.progress)
-    async with _read(session, folder, options, report) as workspace:
+    async with _read(session, folder, options, report, params.id) as workspace:
         return await session.run(job or (lambda: workspace.case(str(params.id)).result(explain)))
 
 
@@ -43,7 +43,7 @@ explain = partial(verify, explain=True)
 async def leads(session: Session, request: int, params: FindLeads) -> Leads:
     report = session.reporter(request, params.progress)
     folder, options = session.folder(params.workspace), session.options(params)
-    async with _read(session, folder, options, report) as workspace:
+    async with _read(session, folder, options, report, params.id) as workspace:
         search, steps = workspace.search_leads(params.id), 0
         while (found := await session.daemon.workers.behind(lambda: _advance(search))) is None:
             steps += 1
@@ -123,11 +123,14 @@ def _job(
 
 @asynccontextmanager
 async def _read(
-    session: Session, folder: Path, options: Options, report: Report
+    session: Session, folder: Path, options: Options, report: Report, problem: str | None = None
 ) -> AsyncIterator[Workspace]:
     """A workspace that is up to date. A long reading can be cancelled, and yields to requests."""
     with await borrow(session, folder, options, rescan=False) as workspace:
-        more = await session.run(workspace.step)
+        # Whoever has the folder open may be suspended, and an answer must be on today's texts.
+        if problem:
+            workspace.invalidate([problem])
+        more = await session.run(lambda: all(workspace.step() for _ in within_a_step()))
         while more:
             more = await session.daemon.workers.behind(workspace.step)
             report("reading", *workspace.progress)

@@ -14,7 +14,7 @@ from avd.errors import AvdError
 from avd.options import Options
 from avd.results import Answer
 from avd.rpc.notices import Layout, Removed, Settled
-from tests.daemon.rig import PATIENCE, batch
+from tests.daemon.rig import PATIENCE, batch, until
 from tests.writers import pan_workspace, text, write
 
 SPATIUM = Options(method="spatium")
@@ -70,6 +70,13 @@ async def test_it_outlives_a_killed_daemon_and_drops_what_vanished_meanwhile(fol
         await screen.until_it_shows(folder)
     revisions = [event.revision for event in screen.seen if hasattr(event, "revision")]
     assert revisions == sorted(revisions) and revisions[-1] > 1
+
+
+async def test_changes_are_told_while_the_reader_of_events_lags(daemon, folder):
+    async with aclosing(follow(folder, SPATIUM)) as events:
+        await anext(events)
+        shutil.rmtree(folder / "EN002")
+        await asyncio.to_thread(until, lambda: daemon.publishers[0].problems == 5)
 
 
 async def test_what_waiting_cannot_mend_is_raised(daemon, folder):

@@ -107,6 +107,15 @@ def test_opening_again_switches_the_options_and_counts_on(wire, folder):
     assert [(each["revision"], each["result"]["method"]) for each in results] == [(41, "eer")] * 6
 
 
+@pytest.mark.parametrize("layout", [pan_workspace, people_workspace])
+def test_a_request_sees_its_own_files_as_they_are_though_nobody_told(wire, tmp_path, layout):
+    layout(tmp_path, 3, words=200)
+    first = named(wire.open(tmp_path, method="spatium"), "result")[0]
+    write(tmp_path / first["unknown_path"], text(9, words=500))
+    params = {"workspace": tmp_path, "id": first["id"], "method": "spatium"}
+    assert wire.call("verify", params)["words"]["unknown"] >= 500
+
+
 def test_each_client_of_one_folder_hears_of_a_change(wire, folder):
     with Wire() as other:
         wire.open(folder, method="spatium")
