@@ -202,7 +202,7 @@ def test_progress_rises_to_its_total(folder):
 
 def test_a_script_that_abandons_a_batch_still_exits(tmp_path):
     pairs = write_pairs(tmp_path / "pairs.jsonl", 100)
-    code = "import sys, avd; left = avd.verify_folder(sys.argv[1], workers=2, method='eer'); next(left)"
+    code = "import sys, avd; next(left := avd.verify_folder(sys.argv[1], workers=2, method='eer'))"
     subprocess.run([sys.executable, "-c", code, pairs], check=True, timeout=60)
 
 
