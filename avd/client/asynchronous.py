@@ -1,14 +1,13 @@
 """The client for asyncio programs."""
 
 import asyncio
-from pathlib import Path
+from functools import cached_property
 from typing import Self, TypeVar
 
-from avd.client.calls import AnyPath, Calls
+from avd.client.calls import Calls
 from avd.client.channel import Channel
 from avd.client.exchange import REPEATABLE, Call
 from avd.errors import AvdError
-from avd.paths import socket_path
 
 R = TypeVar("R")
 
@@ -18,14 +17,11 @@ class AsyncClient(Calls):
     a call's task cancels its work in the daemon.
     """
 
-    def __init__(
-        self, socket: AnyPath | None = None, *, start: bool = True, timeout: float | None = 300
-    ) -> None:
-        self.socket = Path(socket).absolute() if socket else socket_path()
-        self.timeout = timeout
-        self._start = start
-        self._channel: Channel | None = None
-        self._connecting = asyncio.Lock()
+    _channel: Channel | None = None
+
+    @cached_property
+    def _connecting(self) -> asyncio.Lock:
+        return asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         return self

@@ -1,31 +1,19 @@
 """The client for scripts."""
 
-from pathlib import Path
 from typing import Self, TypeVar
 
-from avd.client.calls import AnyPath, Calls
+from avd.client.calls import Calls
 from avd.client.exchange import REPEATABLE, Call
 from avd.client.link import Link, connect
 from avd.errors import AvdError
-from avd.paths import socket_path
 
 R = TypeVar("R")
 
 
 class Client(Calls):
-    """One request at a time, from one thread at a time.
+    """One request at a time, from one thread at a time."""
 
-    It connects at the first call and again after the daemon has gone, starting one if `start`.
-    A call fails once the daemon has sent neither answer nor progress for `timeout` seconds.
-    """
-
-    def __init__(
-        self, socket: AnyPath | None = None, *, start: bool = True, timeout: float | None = 300
-    ) -> None:
-        self.socket = Path(socket).absolute() if socket else socket_path()
-        self.timeout = timeout
-        self._start = start
-        self._link: Link | None = None
+    _link: Link | None = None
 
     def __enter__(self) -> Self:
         return self

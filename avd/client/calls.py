@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from avd.client.exchange import Call, OnProgress
 from avd.options import Options, anchored
+from avd.paths import socket_path
 from avd.results import Leads, Result
 from avd.rpc import requests
 from avd.rpc.framing import pack_path
@@ -62,7 +63,18 @@ def with_options(
 
 
 class Calls:
-    """Relative paths start at the current directory. Every failure is an `AvdError`."""
+    """A client connects at its first call, and again after the daemon has gone; with `start`, it
+    starts one. A call fails once the daemon has been silent about it for `timeout` seconds.
+
+    Relative paths start at the current directory. Every failure is an `AvdError`.
+    """
+
+    def __init__(
+        self, socket: AnyPath | None = None, *, start: bool = True, timeout: float | None = 300
+    ) -> None:
+        self.socket = Path(socket).absolute() if socket else socket_path()
+        self.timeout = timeout
+        self._start = start
 
     @_Remote
     @staticmethod
