@@ -7,11 +7,11 @@ import re
 
 from avd.documents.editing import Spans
 
-_ATTRIBUTION = r"""(?sx)
-    (?: \b(?:On|El|Op|Am|Le|Il|Em|Στις|W\sdniu)\s(?=.{0,60}\d)(?:(?!\n\n|[.!?]\s+On\s).){5,200}?
-      | (?m:^)[^\n]{0,100}? )
+_DATED = r"\b(?:On|El|Op|Am|Le|Il|Em|Στις|W\sdniu)\s(?=.{0,60}\d)"
+_ATTRIBUTION = rf"""(?sx)
+    (?: {_DATED}(?:(?!\n\n|[.!?]\s+{_DATED}).){{5,200}}? | (?m:^)(?:(?!{_DATED})[^\n]){{0,100}}? )
     \b(?:wrote|writes|escribió|schreef|schrieb|a\sécrit|ha\sscritto|escreveu|έγραψε|napisał|pisze)
-    (?:(?!\n\n).){0,100}?:\s*\Z"""
+    (?:(?!\n\n).){{0,100}}?:\s*\Z"""
 # These three begin with a fixed character, which makes a search much faster.
 _RULED_MESSAGE = r"""(?x)
     --(?<!---)-*+\s*
@@ -22,7 +22,7 @@ _HEADED_MESSAGE = r"""(?x)
     \n(?:Begin\ forwarded\ message:
       |(?:_{10,200}\s+)?(?:From|De|Van|Von|Da|Od|Από)\ ?:\ .+\n+(?:.+\n+){0,2}?
       (?:Sent|Date|Enviado(?:\ el)?|Envoyé|Verzonden|Gesendet|Inviato|Wysłano|Στάλθηκε)\ ?:\ )"""
-_MARK = r">(?:(?<![^\n]>)|(?<=\n >))"
+_MARK = r">(?:(?<![^\n]>)|(?<=\n >)|(?<=: >))"
 _SIGNATURE = r"""(?mx)
     ^--[ \t\xa0]*$
     | ^(?:Sent\ from\ my|Get\ Outlook\ for|Enviado\ desde\ mi|Verzonden\ vanaf\ mijn)\ """
@@ -33,6 +33,7 @@ _CLOSING = r"""(?mix)
       |με\ εκτίμηση)[,.!]?\ *\n"""
 _SIGNATURE_WORDS = 150
 _SIGNATURE_LINES = 8
+_ATTRIBUTION_CHARACTERS = 320
 _SHORTEST_WRAP = 30
 
 
@@ -49,15 +50,19 @@ def find_replies(text: str, is_mail: bool) -> Spans:
     spans: Spans = []
     position = 0
     while ">" in text and (first := re.compile(_MARK).search(text, position, end)):
-        start = text.rfind("\n", 0, first.start()) + 1
-        stop, marked = _quoted_lines(text, start, end)
-        before = text[max(position, start - 320) : start]
+        start = first.start()
+        reflowed = text.endswith(": ", 0, start)
+        before = text[max(position, start - _ATTRIBUTION_CHARACTERS) : start]
         attribution = before.rstrip().endswith(":") and re.search(_ATTRIBUTION, before)
+        # In a text on one line, an answer below the quoted part cannot be told from it.
+        if reflowed and not (attribution and start > _ATTRIBUTION_CHARACTERS):
+            position = start + 1
+            continue
+        position, marked = _quoted_lines(text, start, end, reflowed)
         if attribution:
-            spans.append((start - len(before) + attribution.start(), stop))
-        elif is_mail or (marked > 1 and not _has_marks_within_lines(text, start, stop)):
-            spans.append((start, stop))
-        position = stop
+            spans.append((start - len(before) + attribution.start(), position))
+        elif is_mail or (marked > 1 and not _has_marks_within_lines(text, start, position)):
+            spans.append((start, position))
     return [*spans, (end, len(text))] if end < len(text) else spans
 
 
@@ -66,14 +71,15 @@ def _has_marks_within_lines(text: str, start: int, stop: int) -> bool:
     return re.search(r"[^>\s] +>", text[max(0, start - 200) : stop + 200]) is not None
 
 
-def _quoted_lines(text: str, position: int, end: int) -> tuple[int, int]:
+def _quoted_lines(text: str, position: int, end: int, wrapped: bool) -> tuple[int, int]:
     """Where the block ends, with lines that were wrapped after marking; and how many are marked."""
-    marked, wrapped, previous = 0, False, ""
+    marked, previous = 0, ""
     while position < end:
         stop = text.find("\n", position, end) + 1 or end
         line = text[position:stop].strip()
         if line.startswith(">"):
             marked += 1
+            wrapped |= " > " in line.lstrip("> ")
         elif line and (wrapped or (len(previous) >= _SHORTEST_WRAP and previous[-1] not in ".?!:")):
             wrapped = True
         else:

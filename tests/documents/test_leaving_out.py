@@ -85,6 +85,12 @@ def test_a_quoted_reply_is_left_out(reply):
     assert Document("text", f"{OWN}\n\n{reply}").normalised == OWN.strip()
 
 
+def test_a_quoted_reply_is_left_out_of_a_text_that_was_reflowed():
+    line = " ".join(f"{OWN} {REPLY}> {BORROWED}.\n> {BORROWED}.".split())
+    for width in (*range(40, 80), 10_000):
+        assert Document("text", wrapped(line, width)).normalised == OWN.strip(), width
+
+
 def test_answers_between_quoted_lines_stay():
     document = Document("mail", f"{REPLY}It did.\n\n> And tomorrow?\nWho knows.", is_mail=True)
     assert document.normalised == "It did. Who knows."

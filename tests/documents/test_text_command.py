@@ -44,6 +44,12 @@ def test_a_missing_file_is_named(tmp_path):
     assert "none.txt: there is no such file" in result.stderr
 
 
+def test_an_empty_file_gets_one_message(tmp_path):
+    (tmp_path / "empty.txt").write_bytes(b"\xef\xbb\xbf")
+    run = subprocess.run(["avd", "text", "empty.txt"], cwd=tmp_path, capture_output=True, text=True)
+    assert run.stderr == "Error: empty.txt: it is empty. Put the text in it, or remove it.\n"
+
+
 def test_plain_text_loads_no_reader(essay):
     script = (
         "import sys, avd.folders.scan, avd.documents.reading as r; r.read_document(sys.argv[1]); "
