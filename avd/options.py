@@ -11,6 +11,8 @@ from avd.errors import AvdError
 
 MethodName = Literal["fusion", "spatium", "eer"]
 Band = Literal["careful", "pan"]
+# An unset shell variable would otherwise name the current folder.
+_Name = Annotated[str, Meta(min_length=1)]
 
 
 class SpatiumSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,12 +28,12 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     """How to verify. `reference` is a folder or "none"; `exclude` lists files."""
 
     method: MethodName = "fusion"
-    model: str | None = None
-    language: str | None = None
-    reference: str | None = None
+    model: _Name | None = None
+    language: _Name | None = None
+    reference: _Name | None = None
     band: Band = "careful"
     prior: Annotated[float, Meta(gt=0, lt=1)] | None = None
-    exclude: tuple[str, ...] = ()
+    exclude: tuple[_Name, ...] = ()
     spatium: SpatiumSettings = SpatiumSettings()
 
 
@@ -43,8 +45,9 @@ def make_options(**choices: Any) -> Options:
     try:
         return anchored(convert(given, Options, strict=False), Path())
     except ValidationError as error:
-        reason = str(error).replace("$.", "").replace("Object contains", "there is an")
-        raise AvdError("bad_option", f"An option is wrong: {reason}.") from error
+        reason, _, place = str(error).replace("Object contains", "An").partition(" - at ")
+        subject = f"The option {place.replace('$.', '')}" if place else "An option"
+        raise AvdError("bad_option", f"{subject} is wrong. {reason}.") from error
 
 
 def anchored(options: Options, directory: Path) -> Options:

@@ -78,9 +78,8 @@ class Resources:
 
     def given_references(self, options: Options, exclusion: Exclusion | None) -> References:
         """The sample of each language in `--reference FOLDER`, as the folder is now."""
-        if options.reference in (None, "none"):
+        if not options.reference or options.reference == "none":
             return {}
-        assert options.reference is not None
         authors = scan_corpus(options.reference)
         stamps = {path: stamp_of(path) for paths in authors.values() for path in paths}
         key = options.reference, options.language, exclusion and exclusion.digest
@@ -96,7 +95,7 @@ class Resources:
         """`scope` names the workspace: its new reference replaces its old one in memory."""
         model = self.models.get(language, options.model)
         named = references.get(language, _MODELS_OWN)
-        if options.reference not in (None, "none") and not named.name:
+        if options.reference and options.reference != "none" and not named.name:
             raise AvdError(
                 "no_reference",
                 f"{options.reference} holds no readable documents in {language_name(language)}, "

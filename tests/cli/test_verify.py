@@ -76,6 +76,7 @@ def test_explain_quotes_a_shared_passage(folder):
         (["."], 1, "avd batch"),
         (["EN001", "--language", "elvish"], 1, "elvish"),
         (["EN001", "--model", "absent"], 1, "absent"),
+        (["EN001", "--reference", ""], 1, "`reference` is wrong"),
         ([], 2, "--known FILE"),
         (["--known", "a", "b", "--unknown", "c"], 2, "put --known before it"),
         (["--known", "a", "--unknown", "b", "--unknown", "c"], 2, "one --unknown"),
