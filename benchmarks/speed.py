@@ -5,6 +5,7 @@
 Problems are drawn with a fresh seed, every daemon is new, and the two sides of a row alternate.
 """
 
+import compileall
 import random
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import click
 
+import avd
 from benchmarks.timing import batches, serving, tasks
 from benchmarks.timing.bench import Bench
 
@@ -44,6 +46,8 @@ ROWS = {
 def main(rows: tuple[str, ...], problems: int, rounds: int, seed: int | None, method: str) -> None:
     seed = random.randrange(1_000_000) if seed is None else seed
     print(f"{problems:,} en-blogs problems, seed {seed}, {method}, median of {rounds}")
+    # As an install does, and as the baselines' libraries are.
+    compileall.compile_dir(Path(avd.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory(prefix="avd-speed-", dir="/tmp") as scratch:
         bench = Bench(Path(scratch), problems, rounds, seed, method)
         for name in rows or ROWS:
