@@ -1,5 +1,6 @@
 """The `avtui` command. Textual is imported only once the arguments are known to be good."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -49,6 +50,9 @@ def main(
         raise click.UsageError(
             "avtui needs a terminal. For a pipe, use `avd watch` or `avd batch`."
         )
+
+    # At Python's default of 700 objects, collecting takes a tenth of the start and stalls keys.
+    gc.set_threshold(50_000)
 
     from avd.reviews.store import ReviewStore
     from avtui.app import Avtui

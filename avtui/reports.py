@@ -23,7 +23,7 @@ def default_folder(workspace: Path) -> Path:
 
 @contextmanager
 def new_file(workspace: Path, chosen: Path | None, name: str, suffix: str) -> Iterator[Path]:
-    """A file that is nobody else's, so that no report replaces another. It goes if writing fails."""
+    """A file of its own, so that no report replaces another. It goes if writing fails."""
     stem = "-".join(["avd", *re.findall(r"\w+", name[-60:]), date.today().isoformat()])
     try:
         folder = chosen or default_folder(workspace)

@@ -7,6 +7,7 @@ import select
 import subprocess
 import termios
 import time
+from contextlib import suppress
 from typing import Self
 
 COLUMNS, LINES = 160, 44
@@ -20,6 +21,8 @@ class Terminal:
         self._terminal, inside = pty.openpty()
         termios.tcsetwinsize(inside, (LINES, COLUMNS))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        # Installed code has its bytecode, as Textual's has: ours must not be compiled at each start.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self._printed = b""
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
@@ -53,6 +56,13 @@ class Terminal:
         while self._read(deadline):
             self._printed = b""
         self._printed = b""
+
+    def exit_code(self) -> int:
+        deadline = time.perf_counter() + _PATIENCE_SECONDS
+        with suppress(OSError):  # How Linux says that the other end has closed.
+            while self.process.poll() is None and time.perf_counter() < deadline:
+                self.rest(0.05)
+        return self.process.wait(_PATIENCE_SECONDS)
 
     def _read(self, deadline: float) -> bool:
         left = deadline - time.perf_counter()

@@ -35,7 +35,6 @@ class MonitorScreen(ReviewingScreen):
         self.table = ProblemTable(desk.board)
         self._header = Banner(id="header")
         self._finding = Banner(id="finding")
-        self._preview = Container(self._finding, self.terms, id="preview")
         self._feed = Banner(id="feed")
         self._welcome = Banner(id="welcome")
         self._filter: Input | None = None
@@ -43,7 +42,9 @@ class MonitorScreen(ReviewingScreen):
     def compose(self) -> ComposeResult:
         self._feed.border_title = Content("Events")
         yield self._header
-        yield Container(self.table, self._preview, self._feed, id="desk")
+        yield Container(
+            self.table, Container(self._finding, self.terms, id="preview"), self._feed, id="desk"
+        )
         yield self._welcome
         yield self.key_bar
 
@@ -93,14 +94,15 @@ class MonitorScreen(ReviewingScreen):
 
     def _show_selected(self) -> None:
         row, tall = self.row, self.size.height >= 32
-        label(self._preview, plain(row.id if row else ""))
+        label(self._finding, plain(row.id if row else ""))
 
         def view(width: int) -> list[Content]:
             if row is None:
                 return [plain("No problem matches the filter.", MUTED)] * bool(self.desk.board.rows)
-            if not tall:
-                return finding(row, width, 4)
-            return [*finding(row, width, 9), BLANK, *figures(row, width), BLANK]
+            lines = finding(row, width, 10 if tall else 4)
+            # Mostly the same height, so that the terms stand still while the cursor moves.
+            lines += [BLANK] * (3 - len(lines))
+            return [*lines, BLANK, *figures(row, width), BLANK] if tall else lines
 
         self._finding.show(view, unless=(row, tall, bool(self.desk.board.rows)))
         self.show_terms()

@@ -8,6 +8,8 @@ from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Mapping
 
+from rich.cells import cell_len
+
 from avtui.state.ordering import ORDERS, Filter, Rank, doubt
 from avtui.state.row import Freshness, Row
 
@@ -22,6 +24,7 @@ class Board:
         self.fresh: dict[str, Freshness] = {}
         self.counts: Counter[str] = Counter()
         self.histogram = [0] * HISTOGRAM_BINS
+        self.longest_name = 0
         self.order = "doubt"
         self.reversed = False
         self.filter = Filter()
@@ -67,6 +70,7 @@ class Board:
             self._count(self.rows[row.id], -1)
         else:
             self._names[row.id] = row.natural_name
+            self.longest_name = max(self.longest_name, cell_len(row.id))
         self.rows[row.id] = row
         self._count(row, +1)
         place = self._place(row)

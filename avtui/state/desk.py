@@ -52,7 +52,7 @@ class Desk:
         self.arrived = False
         """Whether the bell is yet to ring."""
         self.rounds = 0
-        """How often the workspace has come to rest. Before the first time, nothing is news."""
+        """How often the workspace has come to rest. Until then, only saved files are news."""
         self._last: dict[str, Answer] = {}
         self._waiting: set[str] = set()
 
@@ -97,7 +97,8 @@ class Desk:
         row = self.ledger.reviewed(Row(answer.id, None, answer))
         before = self._last.get(answer.id)
         self._last[answer.id] = answer
-        freshness = self._announce(before, row) if self.rounds else None
+        saved = self.board.rows.get(row.id, row).activity == "working"
+        freshness = self._announce(before, row) if self.rounds or saved else None
         self.board.put(row, freshness)
         if freshness:
             self.arrival, self.arrived = row.id, True

@@ -14,7 +14,7 @@ _KEPT = 16
 
 
 class Lookups(Generic[Value]):
-    """One request at a time: asking for something else cancels the one in flight."""
+    """One request at a time: asking for another key cancels the one in flight."""
 
     def __init__(self, arrived: Callable[[], None]) -> None:
         self._arrived = arrived
@@ -27,9 +27,9 @@ class Lookups(Generic[Value]):
     ) -> Value | AvdError | None:
         """What is known now. An older version stands in while `fetch` brings this one."""
         held, value = self._values.get(key, (None, None))
-        if fetch and held != version and self._asked != (key, version):
+        if fetch and held != version and self._asked != key:
             self.cancel()
-            self._asked = key, version
+            self._asked = key
             self._task = asyncio.create_task(self._fetch(key, version, fetch))
         return value
 
@@ -48,8 +48,9 @@ class Lookups(Generic[Value]):
         except AvdError as error:
             value = error
         self._asked = None
-        self._values.pop(key, None)
-        self._values[key] = version, value
+        _, before = self._values.pop(key, (None, value))
+        # Widgets tell by identity whether there is anything new to lay out.
+        self._values[key] = version, before if before == value else value
         if len(self._values) > _KEPT:
             del self._values[next(iter(self._values))]
         self._arrived()

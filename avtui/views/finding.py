@@ -14,12 +14,12 @@ def finding(row: Row, width: int, most: int) -> list[Content]:
     """What the evidence supports, then what limits it, in at most `most` lines."""
     result = row.result
     if result is None:
-        return _cut(prose(_why_no_result(row), width), most, "")
+        return _cut(prose(why_no_result(row), width), most, width)
     lines = prose(sentence(result), width)
     if row.review.outdated:
         changed = f"The texts have changed since this was {row.review.state}. Decide again."
         lines += wrap(plain(changed, NOTICE), width, plain("! ", NOTICE))
-    return _cut(lines + limits(result.warnings, width), most, ": see 5 Record")
+    return _cut(lines + limits(result.warnings, width), most, width)
 
 
 def limits(warnings: tuple[str, ...], width: int) -> list[Content]:
@@ -42,7 +42,7 @@ def figures(row: Row, width: int) -> list[Content]:
     return flow(items, width)
 
 
-def _why_no_result(row: Row) -> str:
+def why_no_result(row: Row) -> str:
     if row.answer and row.answer.error:
         return row.answer.error.message
     if row.activity == "waiting":
@@ -50,7 +50,9 @@ def _why_no_result(row: Row) -> str:
     return "The daemon has not come to this problem yet."
 
 
-def _cut(lines: list[Content], most: int, where: str) -> list[Content]:
+def _cut(lines: list[Content], most: int, width: int) -> list[Content]:
     if len(lines) <= most:
         return lines
-    return [*lines[: most - 1], plain(f"… and more{where}", NOTICE)]
+    more = plain(" more in Record", MUTED)
+    last = lines[most - 1].truncate(max(width - more.cell_length - 1, 1)).rstrip()
+    return [*lines[: most - 1], last + plain("…", NOTICE) + more]

@@ -9,7 +9,7 @@ from avtui.drawing.figures import signed, verdict_label
 from avtui.drawing.styles import ACCENT, MUTED, NOTICE
 from avtui.drawing.text import flow, left, plain, prose, section, wrap
 from avtui.state.row import Row
-from avtui.views.finding import limits
+from avtui.views.finding import limits, why_no_result
 from avtui.views.rows import review_label
 
 
@@ -23,6 +23,8 @@ def record(row: Row, width: int) -> list[Content]:
         if result.warnings:
             lines += section("Limits", limits(result.warnings, width))
         lines += section("The result rests on", _basis(result, width))
+    else:
+        lines += section("Why there is no result", prose(why_no_result(row), width))
     return lines
 
 

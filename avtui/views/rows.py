@@ -1,13 +1,12 @@
 """The problem table's lines."""
 
-import time
 from dataclasses import dataclass
 
 from textual.content import Content
 
 from avd.reviews.decisions import Review
 from avd.sentences import percent
-from avtui.drawing.figures import age, gauge, verdict_label
+from avtui.drawing.figures import gauge, verdict_label
 from avtui.drawing.styles import ACCENT, FRESH, MUTED, NOTICE, SAME, TROUBLE, VERDICT_STYLES
 from avtui.drawing.text import BLANK, fit, join, left, plain, right, shorten
 from avtui.state.row import Freshness, Row
@@ -15,6 +14,8 @@ from avtui.state.row import Freshness, Row
 WAITING = "no unknown document yet"
 
 _VERDICT, _PERCENT, _WORDS, _LANGUAGE, _AGE, _REVIEW, _TRUTH = 11, 6, 6, 4, 4, 13, 8
+_REVIEW_SIGNS = 7
+_DETAILS = _WORDS + _LANGUAGE + _AGE + 4
 _FRESH_SIGNS = {"new": "+", "changed": "~", None: " "}
 _STATES = {
     "confirmed": ("✓", SAME),
@@ -30,20 +31,24 @@ _ACTIVITIES = {
 
 @dataclass(frozen=True)
 class RowColumns:
-    """The name takes what the others leave. On a narrow screen, the truth replaces the details."""
+    """Where names need the room, reviews shrink to their signs and the bar to four cells."""
 
     name: int
     gauge: int
     details: bool
     truth: bool
+    worded: bool
 
     @classmethod
-    def fitting(cls, width: int, truth: bool) -> "RowColumns":
-        room = width - _VERDICT - _PERCENT - _REVIEW - 5 - truth * (_TRUTH + 1)
-        details = room - (_WORDS + _LANGUAGE + _AGE + 4) >= 20
-        room -= details * (_WORDS + _LANGUAGE + _AGE + 4)
-        bar = min(max((room - 12) // 3, 4), 16)
-        return cls(max(room - bar, 6), bar, details, truth)
+    def fitting(cls, width: int, longest_name: int, truth: bool) -> "RowColumns":
+        room = width - _VERDICT - _PERCENT - _REVIEW_SIGNS - 5 - truth * (_TRUTH + 1)
+        name = max(longest_name + 1, 10)
+        details = room - _DETAILS - 4 >= min(name, 20)
+        room -= details * _DETAILS
+        worded = room - (_REVIEW - _REVIEW_SIGNS) - 4 >= name
+        room -= worded * (_REVIEW - _REVIEW_SIGNS)
+        bar = min(max(room - name, 4), 20)
+        return cls(max(room - bar, 6), bar, details, truth, worded)
 
     def heading(self) -> Content:
         details = [right("words", _WORDS), left(" lang", _LANGUAGE + 1), right("age", _AGE)]
@@ -53,11 +58,11 @@ class RowColumns:
             right("same author", self.gauge + _PERCENT + 1),
             *(details if self.details else ()),
             left(" truth", _TRUTH) if self.truth else BLANK,
-            left(" review", _REVIEW),
+            plain(" review"),
         ]
         return join(cells).stylize("bold")
 
-    def line(self, row: Row, freshness: Freshness | None, label: bool | None) -> Content:
+    def line(self, row: Row, freshness: Freshness | None, label: bool | None, age: str) -> Content:
         name = left(shorten(row.id, self.name), self.name, FRESH if freshness else "")
         start = [plain(_FRESH_SIGNS[freshness], FRESH) + name, fit(state_label(row), _VERDICT)]
         answer, result = row.answer, row.result
@@ -69,7 +74,7 @@ class RowColumns:
         details = [
             right(_thousands(result.words.unknown), _WORDS, MUTED),
             left(f" {result.language}", _LANGUAGE + 1, MUTED),
-            right(age(time.time() - answer.modified) if answer.modified else "", _AGE, MUTED),
+            right(age, _AGE, MUTED),
         ]
         return join(
             [
@@ -78,7 +83,7 @@ class RowColumns:
                 right(percent(result.probability), _PERCENT),
                 *(details if self.details else ()),
                 fit(" " + _truth(row, label), _TRUTH) if self.truth else BLANK,
-                " " + review_label(row.review),
+                " " + review_label(row.review, self.worded),
             ]
         )
 
@@ -89,14 +94,14 @@ def state_label(row: Row) -> Content:
     return verdict_label(row.result.verdict) if row.result else plain("! failed", TROUBLE)
 
 
-def review_label(review: Review) -> Content:
+def review_label(review: Review, worded: bool = True) -> Content:
     noted = plain("✎", ACCENT) if review.notes else BLANK
     if review.state is None:
         return noted
     sign, style = _STATES[review.state]
     if review.outdated:
-        return plain(f"{sign} outdated", f"italic {NOTICE}") + noted
-    return plain(f"{sign} {review.state}", style) + noted
+        return plain(f"{sign} {'outdated' if worded else 'old'}", f"italic {NOTICE}") + noted
+    return plain(f"{sign} {review.state if worded else review.state[:4]}", style) + noted
 
 
 def _truth(row: Row, label: bool | None) -> Content:

@@ -109,11 +109,12 @@ class CursorLines(Lines):
 
     def reveal_cursor(self) -> None:
         self.scroll_to_line(min(max(self.top, self.cursor - self.page + 1), self.cursor))
-        self.refresh()
 
     def action_move(self, lines: int) -> None:
         if self.count:
+            self.refresh_line(self.cursor + self.HEADINGS)
             self.select(min(max(self.cursor + lines, 0), self.count - 1))
+            self.refresh_line(self.cursor + self.HEADINGS)
             self.reveal_cursor()
 
     def on_click(self, event: events.Click) -> None:

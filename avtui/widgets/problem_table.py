@@ -1,15 +1,23 @@
 """The table of problems."""
 
+import time
+
 from textual.content import Content
 from textual.message import Message
 
+from avtui.drawing.figures import age
 from avtui.drawing.text import fit
 from avtui.state.board import Board
+from avtui.state.row import Freshness, Row
 from avtui.views.rows import RowColumns
 from avtui.widgets.lines import CursorLines
 
+_Looks = tuple[Row, Freshness | None, bool | None, str, bool]
+
 
 class ProblemTable(CursorLines):
+    """Repaints only the lines that have changed."""
+
     class Moved(Message):
         """The user moved the cursor away from a problem."""
 
@@ -21,6 +29,8 @@ class ProblemTable(CursorLines):
         super().__init__()
         self._board = board
         self._drawn_cursor = 0
+        self._drawn_columns: RowColumns | None = None
+        self._drawn: dict[int, _Looks | None] = {}
 
     @property
     def cursor(self) -> int:
@@ -38,7 +48,13 @@ class ProblemTable(CursorLines):
         if self._drawn_cursor != self.cursor:
             self._drawn_cursor = self.cursor
             self.reveal_cursor()
-        self.refresh()
+        columns = self._columns(self.line_width)
+        if columns != self._drawn_columns:
+            self._drawn_columns = columns
+            self.refresh()
+        for y, drawn in self._drawn.items():
+            if drawn != self._looks(self.top + y):
+                self.refresh_line(self.top + y + self.HEADINGS)
 
     def action_move(self, lines: int) -> None:
         self.catch_up()
@@ -48,13 +64,20 @@ class ProblemTable(CursorLines):
         return " " + self._columns(width).heading()
 
     def draw(self, index: int, width: int) -> Content:
-        board = self._board
-        # Rows may have gone since the last `catch_up`.
-        if index >= len(board):
+        looks = self._drawn[index - self.top] = self._looks(index)
+        if looks is None:
             return Content()
+        return self.pointer(index) + fit(self._columns(width).line(*looks[:4]), width - 1)
+
+    def _looks(self, index: int) -> _Looks | None:
+        """All that a line depends on. Rows may have gone since the last `catch_up`."""
+        board = self._board
+        if index >= len(board):
+            return None
         row = board[index]
-        line = self._columns(width).line(row, board.fresh.get(row.id), board.labels.get(row.id))
-        return self.pointer(index) + fit(line, width - 1)
+        modified = row.answer and row.answer.modified
+        old = age(time.time() - modified) if modified else ""
+        return row, board.fresh.get(row.id), board.labels.get(row.id), old, index == self.cursor
 
     def _columns(self, width: int) -> RowColumns:
-        return RowColumns.fitting(width - 1, truth=bool(self._board.labels))
+        return RowColumns.fitting(width - 1, self._board.longest_name, bool(self._board.labels))

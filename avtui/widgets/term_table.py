@@ -38,7 +38,7 @@ class TermTable(CursorLines):
         kept = before and (before.term, before.family)
         self._cursor = names.index(kept) if kept in names and self.has_focus else 0
         self.set_count(len(self._terms))
-        self.scroll_to_line(max(self._cursor - self.page + 1, 0))
+        self.reveal_cursor()
 
     def draw_heading(self, width: int) -> Content:
         columns = self._fitting(width)
