@@ -190,19 +190,20 @@ class Index:
 
     def _scan(self, dirty: set[str]) -> Iterator[None]:
         before = self.exclusion and self.exclusion.digest
-        self.error = None
+        failure = None
         try:
             if self.root in dirty or not self.layout.folders or self.layout.linked:
                 self.layout = yield from scan_in_steps(self.root)
             else:
                 self.layout = rescan(self.layout, dirty)
         except AvdError as error:
-            self.layout, self.error = Layout(self.root, {}), error
+            self.layout, failure = Layout(self.root, {}), error
         yield
         try:
             self.exclusion = self._resources.exclusion((*self._exclude, *self.layout.exclude))
         except AvdError as error:
-            self.error = self.error or error
+            failure = failure or error
+        self.error = failure
         if before != (self.exclusion and self.exclusion.digest):
             self._samples.clear()
             for path, group in self._groups.items():

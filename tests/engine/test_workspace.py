@@ -260,3 +260,15 @@ def test_once_quiet_every_result_equals_a_fresh_batch(monkeypatch, steps):
                     settle(workspace, held)
             settle(workspace, held)
         assert_equals_a_fresh_batch(held, root, SPATIUM)
+
+
+def test_an_unreadable_file_to_exclude_fails_every_problem_until_it_goes(opened, tmp_path):
+    workspace, held = opened
+    question = write(tmp_path / "exclude" / "question.txt", "\0\1")
+    workspace.invalidate([question])
+    settle(workspace, held)
+    assert all("question.txt" in answer.error.message for answer in held.values())
+    question.unlink()
+    workspace.invalidate([question])
+    settle(workspace, held)
+    assert_equals_a_fresh_batch(held, tmp_path, SPATIUM)
