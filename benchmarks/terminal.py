@@ -21,7 +21,7 @@ class Terminal:
         self._terminal, inside = pty.openpty()
         termios.tcsetwinsize(inside, (LINES, COLUMNS))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        # Installed code has its bytecode, as Textual's has: ours must not be compiled at each start.
+        # Installed code has its bytecode, as Textual has: ours is not to be compiled each time.
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self._printed = b""
         self.started = time.perf_counter()

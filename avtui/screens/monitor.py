@@ -19,7 +19,7 @@ from avtui.state.ordering import ORDERS, Filter
 from avtui.state.row import Row
 from avtui.views.finding import figures, finding
 from avtui.views.guides import events_page, welcome
-from avtui.views.header import event_line, header
+from avtui.views.header import event_line, filter_keys, header
 from avtui.widgets.lines import Banner, label
 from avtui.widgets.problem_table import ProblemTable
 
@@ -62,7 +62,7 @@ class MonitorScreen(ReviewingScreen):
         return [*keys.MONITOR, *super().commands()]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self._filter and self._filter.has_focus:
+        if self._filter and self.focused is self._filter:
             return action != "open"
         return self.empty if action == "demo" else True
 
@@ -87,6 +87,9 @@ class MonitorScreen(ReviewingScreen):
             self.show_keys("demo")
             return
         self._show_selected()
+        if self._filter and self.focused is self._filter:
+            self.key_bar.show(filter_keys)
+            return
         labels = (
             "open,next,confirm,flag,dismiss,filter,note,undo,report,sort,method,follow,commands"
         )

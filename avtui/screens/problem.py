@@ -37,7 +37,6 @@ class ProblemScreen(ReviewingScreen):
 
     def __init__(self, desk: Desk, problem: str) -> None:
         super().__init__(desk)
-        self.problem = problem
         self._tab = _TERMS
         self._header = Banner(id="header")
         self._finding = Banner(id="finding")
@@ -45,8 +44,7 @@ class ProblemScreen(ReviewingScreen):
         self._texts = Texts()
         self._page = Page(id="page")
         self._term_tab = Horizontal(self.terms, self._totals, id="terms")
-        desk.board.select(problem)
-        desk.see(problem)
+        self._take_up(problem)
 
     def compose(self) -> ComposeResult:
         self._texts.display = self._page.display = False
@@ -60,10 +58,14 @@ class ProblemScreen(ReviewingScreen):
     def commands(self) -> list[Binding]:
         return [*keys.PROBLEM, *super().commands()]
 
-    def go_to(self, problem: str) -> None:
+    def _take_up(self, problem: str) -> None:
         self.problem = problem
         self.desk.board.select(problem)
+        self.desk.board.pass_over(problem)
         self.desk.see(problem)
+
+    def go_to(self, problem: str) -> None:
+        self._take_up(problem)
         self._page.scroll_to_line(0)
         self.redraw()
 
@@ -118,8 +120,9 @@ class ProblemScreen(ReviewingScreen):
     def _draw_totals(self, result: Result | None, width: int) -> list[Content]:
         if result is None or result.explanation is None:
             return []
-        view = totals_panel if self.has_class("-wide") else totals_summary
-        return view(result, result.explanation, width)
+        if self.has_class("-wide"):
+            return totals_panel(result, result.explanation, width)
+        return totals_summary(result.explanation, width)
 
     def action_tab(self, tab: int) -> None:
         self._tab = tab
@@ -157,8 +160,11 @@ class ProblemScreen(ReviewingScreen):
 
     def action_step(self, step: int) -> None:
         board = self.desk.board
-        if 0 <= board.cursor + step < len(board):
-            self.go_to(board[board.cursor + step].id)
+        # Once a problem has left the table, the cursor is already on the one that followed it.
+        left = board.selected is not self.row
+        index = board.cursor + (0 if left and step > 0 else step)
+        if 0 <= index < len(board):
+            self.go_to(board[index].id)
 
     def action_back(self) -> None:
         self.dismiss()

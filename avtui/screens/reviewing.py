@@ -85,6 +85,8 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
         row = self.row
         if following := self.desk.board.next_unreviewed(row.id if row else None):
             self.go_to(following.id)
+            if following is row:
+                self.app.say("This is the most doubtful unreviewed problem. Enter opens it.")
         elif row and row.needs_review:
             self.app.say("This is the last unreviewed problem.")
         else:
@@ -92,6 +94,7 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
 
     def action_decide(self, state: State) -> None:
         if row := self._decidable():
+            self.desk.board.pass_over(row.id)
             self.app.run_worker(self._record(row, state, ""))
 
     async def action_note(self) -> None:

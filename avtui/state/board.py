@@ -33,7 +33,7 @@ class Board:
         self._places: dict[str, _Place] = {}
         self._shown: list[_Place] = []
         self._selected: str | None = None
-        self._offered: set[str] = set()
+        self._passed: set[str] = set()
 
     def __len__(self) -> int:
         return len(self._shown)
@@ -65,7 +65,7 @@ class Board:
         if freshness:
             # Put last, since the newest is what follow mode goes to.
             self.fresh[row.id] = self.fresh.pop(row.id, freshness)
-            self._offered.discard(row.id)
+            self._passed.discard(row.id)
         if row.id in self.rows:
             self._count(self.rows[row.id], -1)
         else:
@@ -100,19 +100,21 @@ class Board:
         if self._selected not in self._places:
             self._selected = None
 
+    def pass_over(self, problem: str) -> None:
+        """The user has opened or decided it, so this round of `next_unreviewed` skips it."""
+        self._passed.add(problem)
+
     def next_unreviewed(self, current: str | None) -> Row | None:
-        """The most doubtful one that this round has not passed yet. Rounds repeat."""
-        left = [
-            row
-            for problem in self._places
-            if (row := self.rows[problem]).needs_review and problem != current
-        ]
-        if current:
-            self._offered.add(current)
-        unseen = [row for row in left if row.id not in self._offered]
-        if not unseen:
-            self._offered.clear()
-        return min(unseen or left, key=lambda row: (doubt(row), self._names[row.id]), default=None)
+        """The most doubtful one that this round has not passed yet, even if that is `current`."""
+        left = [row for problem in self._places if (row := self.rows[problem]).needs_review]
+        ahead = [row for row in left if row.id not in self._passed]
+        if not ahead:
+            self._passed = {current} if current else set()
+            ahead = [row for row in left if row.id != current]
+        found = min(ahead, key=lambda row: (doubt(row), self._names[row.id]), default=None)
+        if found:
+            self.pass_over(found.id)
+        return found
 
     def _place(self, row: Row) -> _Place | None:
         if not self.filter.accepts(row, row.id in self.fresh, self.labels.get(row.id)):

@@ -66,6 +66,12 @@ def key_bar(bindings: Sequence[Binding], width: int) -> list[Content]:
     return [spread(join(hints[:-2], "  "), join(hints[-2:], "  "), width)]
 
 
+def filter_keys(width: int) -> list[Content]:
+    keep, clear = ("enter", KEY), ("esc", KEY)
+    hint = ("every word must match, and ! negates one", MUTED)
+    return [Content.assemble(keep, " keep the filter  ", clear, " clear it  ", hint)]
+
+
 def _daemon(desk: Desk) -> Content:
     if desk.daemon == "lost":
         return plain("○ daemon lost", TROUBLE)

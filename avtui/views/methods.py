@@ -8,9 +8,10 @@ from avd.errors import AvdError
 from avd.options import MethodName
 from avd.results import Distances, Explanation, Result, Vote
 from avd.sentences import percent
-from avtui.drawing.figures import balance, bar, signed, verdict_label
-from avtui.drawing.styles import ACCENT, HEADING, MUTED, NOTICE, VERDICT_STYLES, leaning
-from avtui.drawing.text import BLANK, flow, join, left, plain, prose, right, side_by_side
+from avtui.drawing.figures import bar, verdict_label
+from avtui.drawing.styles import ACCENT, HEADING, MUTED, NOTICE, VERDICT_STYLES
+from avtui.drawing.text import BLANK, flow, join, left, plain, prose, side_by_side
+from avtui.views.terms import weighed
 
 _ABOUT: dict[MethodName, str] = {
     "fusion": "Weighs many habits against what is ordinary. The most accurate of the three.",
@@ -58,16 +59,8 @@ def _block(method: MethodName, answer: Result | AvdError | None, width: int) -> 
 
 def _families(explanation: Explanation, width: int) -> list[Content]:
     largest = max((abs(share.contribution) for share in explanation.families), default=0)
-    return [
-        join(
-            [
-                left(share.name, 20),
-                right(signed(share.contribution), 5, leaning(share.contribution)),
-                balance(share.contribution, largest, min((width - 28) // 2, 15)),
-            ]
-        )
-        for share in explanation.families
-    ]
+    side = min((width - 28) // 2, 15)
+    return [weighed(share, largest, 28 + 2 * side, side) for share in explanation.families]
 
 
 def _distances(distances: Distances, width: int) -> list[Content]:

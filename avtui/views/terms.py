@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from avd.results import Explanation, Result, Share, Term
-from avtui.drawing.figures import balance, bar, signed
-from avtui.drawing.styles import ACCENT, DIFFERENT, MUTED, SAME, leaning
-from avtui.drawing.text import BLANK, flow, join, left, plain, prose, right, section
+from avtui.drawing.figures import balance, bar, signed, verdict_label
+from avtui.drawing.styles import ACCENT, MUTED, leaning
+from avtui.drawing.text import BLANK, flow, join, left, plain, prose, right, section, spread
 
 _RATE = 7
 _MOST_IMPOSTORS = 3
@@ -34,7 +34,7 @@ class TermColumns:
             others = ("ref.",)
         room = width - (2 + len(others)) * (_RATE + 1) - 10
         families = {term.family for term in terms}
-        family = min(max(map(len, families)), 18) if room >= 44 and len(families) > 1 else 0
+        family = min(max(map(len, families)), room // 3) if room >= 44 and len(families) > 1 else 0
         room -= family + bool(family)
         longest = max(cell_len(term.term) for term in terms)
         term = max(min(longest + 1, room // 2), 8)
@@ -51,7 +51,7 @@ class TermColumns:
                 left("family", self.family) if self.family else BLANK,
                 *(right(name, _RATE) for name in ("unknown", "known", *self.others)),
                 right("weight" if self.weighed else "share", 6),
-                plain(scale if self.weighed else "of the distance"[: 2 * self.side + 1]),
+                plain(scale if self.weighed else "of distance" * (self.side >= 5)),
             ]
         ).stylize("bold")
 
@@ -88,21 +88,19 @@ def rate(frequency: float | None) -> str:
 
 
 def totals_panel(result: Result, explanation: Explanation, width: int) -> list[Content]:
-    """Totals by family with their bars, and how to read the table."""
+    """Totals by family, and how to read the table."""
     if result.log10_lr is None:
-        shares = _distance_shares(explanation)
-        lines = [
-            join([left(name, width - 18), right(f"{share:.0%}", 5), bar(share, 10, ACCENT)])
-            for name, share in shares
-        ]
-        guide = "A term's share is its part of the distance between the unknown and the known."
+        lines = [spread(plain(name), total, width) for name, total in _totals(explanation)]
+        guide = "A term's share is its part of the distance between the unknown and the known"
+        guide += ", within its own family." if explanation.votes else "."
     else:
         total = Share("total, log10 LR", result.log10_lr)
-        largest = max(abs(share.contribution) for share in (*explanation.families, total))
-        lines = [_weighed(share, largest, width) for share in explanation.families]
-        lines += [plain("─" * width, MUTED), _weighed(total, largest, width).stylize("bold")]
+        shares = (*explanation.families, *explanation.remainder, total)
+        largest = max(abs(share.contribution) for share in shares)
+        lines = [weighed(share, largest, width, 6) for share in explanation.families]
+        lines += [plain("─" * width, MUTED), weighed(total, largest, width, 6).stylize("bold")]
         lines += [BLANK, plain("Not in the table", "bold")] if explanation.remainder else []
-        lines += [_weighed(share, largest, width) for share in explanation.remainder]
+        lines += [weighed(share, largest, width, 6) for share in explanation.remainder]
         guide = (
             "A positive weight speaks for the same author and a negative one for different "
             "authors. The weights add up to the total. No single term proves anything."
@@ -111,30 +109,33 @@ def totals_panel(result: Result, explanation: Explanation, width: int) -> list[C
     return section("Totals by family", lines) + prose(guide, width, MUTED)
 
 
-def totals_summary(result: Result, explanation: Explanation, width: int) -> list[Content]:
+def totals_summary(explanation: Explanation, width: int) -> list[Content]:
     """The same totals, for a narrow screen."""
-    if result.log10_lr is None:
-        totals = [(name, f"{share:.0%}", ACCENT) for name, share in _distance_shares(explanation)]
-    else:
-        totals = [
-            (share.name, signed(share.contribution), SAME if share.contribution >= 0 else DIFFERENT)
-            for share in explanation.families
-        ]
-    return flow((join([plain(name, MUTED), plain(*total)]) for name, *total in totals), width, "  ")
+    totals = (join([plain(name, MUTED), total]) for name, total in _totals(explanation))
+    return flow(totals, width, "  ")
 
 
-def _weighed(share: Share, largest: float, width: int) -> Content:
+def weighed(share: Share, largest: float, width: int, side: int) -> Content:
     return join(
         [
-            left(share.name, width - 20),
+            left(share.name, width - 2 * side - 8),
             right(signed(share.contribution), 5, leaning(share.contribution)),
-            balance(share.contribution, largest, 6),
+            balance(share.contribution, largest, side),
         ]
     )
 
 
-def _distance_shares(explanation: Explanation) -> list[tuple[str, float]]:
+def _totals(explanation: Explanation) -> list[tuple[str, Content]]:
+    """A family's weight for `fusion`, its vote for `eer`, and its share for `spatium`."""
+    if explanation.families:
+        return [
+            (share.name, plain(signed(share.contribution), leaning(share.contribution)))
+            for share in explanation.families
+        ]
+    if explanation.votes:
+        counting = (vote for vote in explanation.votes if vote.in_ensemble)
+        return [(vote.category, verdict_label(vote.verdict)) for vote in counting]
     shares: dict[str, float] = defaultdict(float)
     for term in explanation.terms:
         shares[term.family] += term.contribution
-    return list(shares.items())
+    return [(name, plain(f"{share:.0%}", ACCENT)) for name, share in shares.items()]

@@ -92,7 +92,7 @@ def test_next_goes_round_the_unreviewed_and_puts_a_doubtful_arrival_first():
     board = board_of(
         row("a", -2, "flagged"), row("b", 0), row("c", 1), row("d", 2, "flagged", True)
     )
-    assert board.next_unreviewed("a").id == "b"
+    assert board.next_unreviewed("b").id == "b"
     assert board.next_unreviewed("b").id == "c"
     board.put(row("late", -1), "new")
     assert board.next_unreviewed("c").id == "late"
