@@ -61,3 +61,4 @@ class TextPane(Lines):
         documents = self._documents if self._wrapped_width else range(0)
         self._wrapped = WrappedTexts(self._texts, documents, self._wrapped_width)
         self.set_count(len(self._wrapped))
+        self.post_message(self.Scrolled())

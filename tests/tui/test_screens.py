@@ -24,7 +24,7 @@ TOUR = [
     (["t"], "AUC 0.900", "truth"),
     (["t", "enter"], "function words", "terms"),
     (["enter"], "in the known", "context"),
-    (["escape", "2"], "shared passage", "texts"),
+    (["escape", "2"], "stretch 1 of 4", "texts"),
     (["3"], "eer ≠ different", "methods"),
     (["4"], "this problem", "standing"),
     (["5"], "rests on", "record"),
@@ -131,7 +131,7 @@ async def test_the_mouse_selects_opens_and_presses_keys():
         assert officer.selected == "Student 03/essay.odt"
         await click("Student 03")
         await click("Record")
-        await click("confirm")
+        await click("c confirm ")
         await officer.sees_row("✓ confirmed", "then ? undecided")
 
 
@@ -142,7 +142,7 @@ async def test_the_command_palette_runs_what_the_keys_do():
         await officer.sees("key: f")
         await officer.until(lambda: "key: c" not in officer.screen)
         await officer.press("enter")
-        await officer.sees_row("Student 0", "⚑ flagged")
+        await officer.sees_row("Student 02", "⚑ flag")
 
 
 async def test_keys_lead_to_shared_passages_and_along_the_stretches():
