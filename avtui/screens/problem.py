@@ -115,7 +115,15 @@ class ProblemScreen(ReviewingScreen):
         ]
         bar = join(tabs)
         bar += plain(" " + "─" * (width - bar.cell_length - 1), MUTED)
-        return [*gap, *finding(row, width, 8 if tall else 5), *gap, *figures(row, width), *gap, bar, *gap]
+        return [
+            *gap,
+            *finding(row, width, 8 if tall else 5),
+            *gap,
+            *figures(row, width),
+            *gap,
+            bar,
+            *gap,
+        ]
 
     def _draw_totals(self, result: Result | None, width: int) -> list[Content]:
         if result is None or result.explanation is None:

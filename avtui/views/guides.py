@@ -43,7 +43,7 @@ def welcome(desk: Desk, width: int) -> list[Content]:
     return [
         *prose(opening, width, "bold"),
         BLANK,
-        *section("Lay the files out like this", map(plain, LAYOUTS.split("\n"))),
+        *section("Lay the files out like this", _layouts(width)),
         clickable(offer, "demo"),
         BLANK,
         *_unplaced(desk, width),
@@ -55,6 +55,14 @@ def events_page(desk: Desk, width: int) -> list[Content]:
         line for event in reversed(desk.events) for line in wrap(event_line(event, width), width)
     ]
     return _unplaced(desk, width) + section("Newest first", lines or [plain("None yet.", MUTED)])
+
+
+def _layouts(width: int) -> list[Content]:
+    lines = []
+    for layout in LAYOUTS.split("\n"):
+        paths, _, meaning = layout.strip().partition("  ")
+        lines += prose(paths, width) + wrap(plain(meaning.strip(), MUTED), width, plain("    "))
+    return lines
 
 
 def _unplaced(desk: Desk, width: int) -> list[Content]:

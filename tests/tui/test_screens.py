@@ -34,9 +34,7 @@ TOUR = [
 
 def check(officer, name):
     # Clock times are all that differs between runs.
-    screen = re.sub(
-        r"\d\d:\d\d:\d\d|\d{4}-\d\d-\d\d \d\d:\d\d", lambda m: "#" * len(m[0]), officer.screen
-    )
+    screen = re.sub(r"\d\d(:\d\d)+|\d{4}-\d\d-\d\d", lambda m: "#" * len(m[0]), officer.screen)
     path = SNAPSHOTS / f"{name}-{officer.app.size.width}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(screen, encoding="utf-8")
