@@ -16,7 +16,7 @@ _IGNORED = re.compile(
 _FILES = re.compile(
     r"""(?P<known>knowns?(?![^\W\d_]).*) | (?P<unknown>unknowns?(?![^\W\d_]).*)
     | (?P<truth>truth\.(?:txt|jsonl|csv|tsv)) | (?P<pairs>pairs\.jsonl)
-    | (?P<note>contents\.json | answers\.(?:txt|jsonl|csv) | readme(?:\.txt|\.md)?)""",
+    | (?P<note>(?:contents|truth)\.json | answers\.(?:txt|jsonl|csv) | readme(?:\.txt|\.md)?)""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _FOLDERS: dict[str, Role] = {

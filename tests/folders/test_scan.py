@@ -30,6 +30,7 @@ def test_both_layouts_are_found_at_any_depth_and_in_any_case(tmp_path):
     layout = lay_out(
         tmp_path,
         *("EN001/known 1.docx", "EN001/Known_2.txt", "EN001/UNKNOWN.TXT", "truth.txt"),
+        *("truth.json", "contents.json"),
         *("2026/Élève [01]/Known/old/a.pdf", "2026/Élève [01]/unknown/b.md"),
         "2026/Élève [01]/unknown/c (1).md",
     )
