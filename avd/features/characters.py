@@ -28,7 +28,7 @@ def classify(codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.u
     if not kinds.all():
         for code in set(index[kinds == 0].tolist()):
             # The kind goes last: it tells other threads that the entry is complete.
-            _LOWERED[code] = ord(chr(code).lower()[0])
+            _LOWERED[code] = ord(chr(code).lower()[0].replace("ς", "σ"))
             _KINDS[code] = _kind(chr(code))
         kinds = _KINDS.take(index)
     return kinds, _LOWERED.take(index)

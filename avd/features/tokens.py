@@ -16,21 +16,23 @@ _INVERSES = np.cumprod(np.full(_BLOCK, pow(_BASE, -1, 1 << 64), np.uint64))
 
 @dataclass(frozen=True)
 class Tokens:
-    """`kinds` and `lowered` have an entry a character; the rest have one a token.
+    """`codes`, `kinds` and `sums` run over the characters; the rest have an entry a token.
 
     A token is a run of letters and digits, or any other single character, with its combining
-    marks. `hashes` ignore case.
+    marks. `hashes` ignore case, and `hash_between` hashes any other span from `sums`.
     """
 
+    codes: NDArray[np.uint32]
     kinds: NDArray[np.uint8]
-    lowered: NDArray[np.uint32]
+    sums: NDArray[np.uint64]
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
     hashes: NDArray[np.uint64]
 
 
 def tokenise(text: str) -> Tokens:
-    kinds, lowered = classify(code_points(text))
+    codes = code_points(text)
+    kinds, lowered = classify(codes)
     solid, mark = kinds != SPACE, kinds == MARK
     in_word = kinds >= LOWER
     if mark.any():
@@ -40,17 +42,28 @@ def tokenise(text: str) -> Tokens:
     joined[1:-1] = (in_word[:-1] & in_word[1:]) | (solid[:-1] & mark[1:])
     starts = np.flatnonzero(solid & ~joined[:-1])
     ends = np.flatnonzero(solid & ~joined[1:]) + 1
-    return Tokens(kinds, lowered, starts, ends, hash_spans(lowered, starts, ends))
+    sums = _running_sums(lowered)
+    return Tokens(codes, kinds, sums, starts, ends, hash_between(sums, starts, ends))
 
 
 def hash_spans(
     codes: NDArray[np.uint32], starts: NDArray[np.intp], ends: NDArray[np.intp]
 ) -> NDArray[np.uint64]:
     """A polynomial hash of each `codes[start:end]`. Its high bits are the well-mixed ones."""
+    return hash_between(_running_sums(codes), starts, ends)
+
+
+def hash_between(
+    sums: NDArray[np.uint64], starts: NDArray[np.intp], ends: NDArray[np.intp]
+) -> NDArray[np.uint64]:
+    shifts = _extended(_INVERSES, len(sums)).take(starts)
+    return (sums.take(ends) - sums.take(starts)) * shifts * np.uint64(_BASE)
+
+
+def _running_sums(codes: NDArray[np.uint32]) -> NDArray[np.uint64]:
     sums = np.zeros(len(codes) + 1, np.uint64)
     np.cumsum(codes * _extended(_POWERS, len(codes)), out=sums[1:])
-    shifts = _extended(_INVERSES, len(codes) + 1).take(starts)
-    return (sums.take(ends) - sums.take(starts)) * shifts * np.uint64(_BASE)
+    return sums
 
 
 def _extended(powers: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:

@@ -1,0 +1,1 @@
+"""`fusion`, the default method: docs/fusion.md describes it."""

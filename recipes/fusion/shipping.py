@@ -1,0 +1,86 @@
+"""Trials of every corpus, run on all cores and kept until the code changes, and the models."""
+
+import multiprocessing
+import pickle
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from avd.methods.interface import Parameters
+from avd.models.catalogue import ANY_LANGUAGE
+from recipes.corpora import LANGUAGES
+from recipes.fusion.backgrounds import learn_any_language, learn_language
+from recipes.fusion.calibrations import Series, assemble, calibrate
+from recipes.fusion.sources import sources
+from recipes.fusion.trials import generic_trials, language_trials
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+ROOT = Path(__file__).parents[2]
+_CODE = (
+    "avd/documents/*.py", "avd/features/*.py", "avd/engine/census.py", "recipes/corpora.py",
+    *(f"avd/methods/fusion/{name}.py" for name in (
+        "adaptation", "background", "cohort", "copies", "divergence", "evidence", "profiles",
+        "space", "stream", "texts", "views",
+    )),
+    "avd/training/fusion/background.py",
+    *(f"recipes/fusion/{name}.py" for name in ("backgrounds", "folders", "sources", "trials")),
+)  # fmt: skip
+
+
+def build() -> dict[str, Parameters]:
+    calibrated = calibrate(all_series(generic=False), generic=False)
+    models = {
+        language: assemble(learned, calibrated)
+        for language in LANGUAGES
+        if (learned := learn_language(language))
+    }
+    generic = calibrate(all_series(generic=True), generic=True)
+    return models | {ANY_LANGUAGE: assemble(learn_any_language(), generic)}
+
+
+def all_series(generic: bool, without: frozenset[str] = frozenset()) -> list[Series]:
+    """Every corpus's trials, but for the families and languages in `without`.
+
+    No model that scored them has seen those either.
+    """
+    jobs = []
+    for language in sorted(set(LANGUAGES) - without):
+        ours = without if generic else without & {each.family for each in sources(language)}
+        kept = [each for each in sources(language) if each.family not in without]
+        jobs += [(language, each.name, generic, ours) for each in kept]
+    return [series for series in in_parallel(_series, jobs) if series.trials]
+
+
+def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """Workers are forked, so that they share the corpora that are already read."""
+    context = multiprocessing.get_context("fork")
+    with threadpool_limits(1), ProcessPoolExecutor(mp_context=context) as pool:
+        return list(pool.map(work, items))
+
+
+def _series(job: tuple[str, str, bool, frozenset[str]]) -> Series:
+    language, name, generic, without = job
+    key = sha256(repr((_fingerprint(), name, generic, sorted(without))).encode()).hexdigest()
+    path = ROOT / ".cache" / "trials" / key[:24]
+    if not path.exists():
+        [source] = [each for each in sources(language) if each.name == name]
+        trials = (generic_trials if generic else language_trials)(source, without)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        series = Series(name, language, source.family, source.genre, trials)
+        path.with_suffix(".part").write_bytes(pickle.dumps(series))
+        path.with_suffix(".part").replace(path)
+    found: Series = pickle.loads(path.read_bytes())
+    return found
+
+
+@cache
+def _fingerprint() -> str:
+    files = sorted(path for pattern in _CODE for path in ROOT.glob(pattern))
+    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,0 +1,105 @@
+"""The trials that calibrations are fitted on: each corpus, scored by a model that never saw it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from avd.engine.census import in_folder_setting
+from avd.methods.fusion.background import Background
+from avd.methods.fusion.calibration import Setting
+from avd.methods.fusion.cohort import FEWEST_WRITERS
+from avd.methods.fusion.evidence import Examiner, gather_cohort
+from avd.methods.fusion.profiles import read_profiles
+from avd.methods.fusion.views import NO_WORDS, lexicon_of
+from avd.training.examples import Example, labels_of
+from avd.training.fusion.calibration import Trials, join_trials
+from recipes.fusion.backgrounds import Learned, learn_any_language, learn_language, learn_narrowly
+from recipes.fusion.folders import Shape, draw_folder
+from recipes.fusion.sources import Source, sources
+
+Folder = tuple[list[Example], list[Example]]
+
+_SIZES = (2, 3, 5, 5, 10, 20, 20, 40, 40, 80, 80, 150, 150, 150)
+_WORDS = (150, 300, 500, 900, 900, 900, 900, 2500)
+_UNKNOWN_WORDS = (None, None, None, None, None, 50, 100, 250, 500)
+_KINDS = {"plain": 12, "few": 2, "one": 1, "topic": 3, "mixed": 1, "wrong": 2}
+# The documents at which a corpus has half the say of a very large one.
+_HALF_SAY = 150
+
+
+def language_trials(source: Source, without: frozenset[str] = frozenset()) -> dict[Setting, Trials]:
+    """Trials with models that lack the source's family and `without`; none if that leaves none.
+
+    Some use a model of a single other genre, as remote from the texts as a user's may be.
+    """
+    without |= {source.family}
+    learned = learn_language(source.language, without)
+    if learned is None:
+        return {}
+    strangers = [other for other in learned.sources if other.genre != source.genre]
+    large = [other for other in strangers if other.size >= 40]
+    models = [learned] * 3
+    if len(learned.sources) > 1:
+        models += map(learn_narrowly, random.Random(source.name).sample(large, min(2, len(large))))
+    return _run(source, models, 2000, strangers)
+
+
+def generic_trials(source: Source, without: frozenset[str] = frozenset()) -> dict[Setting, Trials]:
+    """Trials with a model for any language that lacks the source's language and `without`."""
+    strangers = [other for other in sources(source.language) if other.genre != source.genre]
+    return _run(source, [learn_any_language(without | {source.language})], 600, strangers)
+
+
+def _run(
+    source: Source, models: Sequence[Learned], count: int, strangers: Sequence[Source]
+) -> dict[Setting, Trials]:
+    backgrounds = [Background(learned.arrays) for learned in models]
+    parts: dict[Setting, list[Trials]] = {"alone": [], "folder": []}
+    for turn, (examples, neighbours) in enumerate(_folders(source, count, strangers)):
+        learned, background = models[turn % len(models)], backgrounds[turn % len(models)]
+        reference, problems = in_folder_setting([each.problem for each in examples])
+        if neighbours:
+            reference = in_folder_setting([each.problem for each in neighbours])[0]
+        labels = labels_of(examples)
+        # A large folder would make one shape of problem count for too much alone.
+        table = Examiner(background, learned.lexicon or NO_WORDS).examine(problems[:20]).table
+        parts["alone"].append(Trials(table, labels[:20], np.ones(len(labels[:20]))))
+        lexicon = learned.lexicon or lexicon_of(reference.documents)
+        if cohort := gather_cohort(background, read_profiles(reference.documents, lexicon)):
+            table = Examiner(cohort, lexicon).examine(problems).table
+            trials = Trials(table, labels, np.ones(len(labels)))
+            parts["folder"].append(trials.where(table["eligible writers"] >= FEWEST_WRITERS))
+    say = source.size / (source.size + _HALF_SAY)
+    joined = {setting: join_trials(some) for setting, some in parts.items() if some}
+    return {name: replace(each, weights=each.balanced() * say) for name, each in joined.items()}
+
+
+def _folders(source: Source, count: int, strangers: Sequence[Source]) -> Iterator[Folder]:
+    """Each folder's problems, and those that make its reference where that is not the folder."""
+    generator = random.Random(source.name)
+    count = min(count, 8 * source.size)
+    while count > 0:
+        # Every size gets its turn with about as many problems.
+        [size] = generator.choices(_SIZES, [1 / size for size in _SIZES])
+        [kind] = generator.choices(list(_KINDS), list(_KINDS.values()))
+        shape = Shape(
+            size,
+            true=generator.choice((0.5, 0.5, 0.5, 0.5, 0.0, 1.0)) if size < 30 else 0.5,
+            words=generator.choice(_WORDS),
+            unknown_words=generator.choice(_UNKNOWN_WORDS),
+            authors={"few": generator.randint(2, 5), "one": 1}.get(kind),
+            impostors="one another"
+            if kind == "few"
+            else "same topic"
+            if kind == "topic"
+            else "anyone",
+        )
+        examples, neighbours = draw_folder(source, shape, generator), []
+        if kind in ("mixed", "wrong") and strangers:
+            neighbours = draw_folder(generator.choice(strangers), Shape(max(size, 10)), generator)
+            neighbours += examples if kind == "mixed" else []
+        count -= len(examples) or 1
+        if examples:
+            yield examples, neighbours
