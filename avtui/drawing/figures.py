@@ -47,7 +47,7 @@ def verdict_label(verdict: Verdict) -> Content:
 
 
 def signed(value: float, digits: int = 2) -> str:
-    return f"{value:+.{digits}f}".replace("-", "−")
+    return f"{value:+z.{digits}f}".replace("-", "−")
 
 
 def age(seconds: float) -> str:

@@ -95,7 +95,7 @@ class ProblemScreen(ReviewingScreen):
             self._page.show(lambda _: [])
         elif self._tab == _METHODS:
             answers = {method: link.explained(row, method) for method in get_args(MethodName)}
-            self._page.show(partial(compare, answers))
+            self._page.show(partial(compare, answers, row.result.warnings if row.result else ()))
         else:
             self._page.show(partial(standing, result, link.leads(row)))
 

@@ -109,11 +109,7 @@ def _counts(desk: Desk, width: int) -> Content:
 
 def _histogram(bins: Sequence[int]) -> Content:
     (chart,) = columns(bins, max(bins))
-    tones = [styles.DIFFERENT] * 3 + [styles.UNDECIDED] * 4 + [SAME] * 3
-    marks = (
-        ("_", MUTED) if mark == " " else (mark, tone)
-        for mark, tone in zip(chart, tones, strict=True)
-    )
+    marks = (("_", MUTED) if mark == " " else (mark, ACCENT) for mark in chart)
     return Content.assemble(("0", MUTED), *marks, ("1", MUTED))
 
 

@@ -11,6 +11,7 @@ from avd.sentences import percent
 from avtui.drawing.figures import bar, verdict_label
 from avtui.drawing.styles import ACCENT, HEADING, MUTED, NOTICE, VERDICT_STYLES
 from avtui.drawing.text import BLANK, flow, join, left, plain, prose, side_by_side
+from avtui.views.finding import limits
 from avtui.views.terms import weighed
 
 _ABOUT: dict[MethodName, str] = {
@@ -22,15 +23,18 @@ _ABOUT: dict[MethodName, str] = {
 Answers = Mapping[MethodName, Result | AvdError | None]
 
 
-def compare(answers: Answers, width: int) -> list[Content]:
-    """In columns where they fit, else one below the other under a line of all three verdicts."""
+def compare(answers: Answers, told: tuple[str, ...], width: int) -> list[Content]:
+    """In columns where they fit, else one below the other under a line of all three verdicts.
+
+    The warnings that the finding has `told` are not repeated.
+    """
     if width >= 132:
         column = (width - 8) // 3
-        blocks = [_block(method, answer, column) for method, answer in answers.items()]
+        blocks = [_block(method, answer, told, column) for method, answer in answers.items()]
         return side_by_side(blocks, column)
     lines = flow((_title(method, answer) for method, answer in answers.items()), width)
     for method, answer in answers.items():
-        lines += [BLANK, *_block(method, answer, width)]
+        lines += [BLANK, *_block(method, answer, told, width)]
     return lines
 
 
@@ -42,7 +46,9 @@ def _title(method: MethodName, answer: Result | AvdError | None) -> Content:
     return join([plain(method, HEADING), *state])
 
 
-def _block(method: MethodName, answer: Result | AvdError | None, width: int) -> list[Content]:
+def _block(
+    method: MethodName, answer: Result | AvdError | None, told: tuple[str, ...], width: int
+) -> list[Content]:
     lines = [_title(method, answer), *prose(_ABOUT[method], width, MUTED)]
     if isinstance(answer, AvdError):
         return lines + prose(answer.message, width, NOTICE)
@@ -54,13 +60,13 @@ def _block(method: MethodName, answer: Result | AvdError | None, width: int) -> 
     lines += [_vote(vote, width) for vote in answer.explanation.votes]
     if not all(vote.in_ensemble for vote in answer.explanation.votes):
         lines += prose("Votes in brackets are outside the ensemble and do not count.", width, MUTED)
-    return lines + [line for warning in answer.warnings for line in prose(warning, width, NOTICE)]
+    return lines + limits(tuple(text for text in answer.warnings if text not in told), width)
 
 
 def _families(explanation: Explanation, width: int) -> list[Content]:
     largest = max((abs(share.contribution) for share in explanation.families), default=0)
-    side = min((width - 28) // 2, 15)
-    return [weighed(share, largest, 28 + 2 * side, side) for share in explanation.families]
+    side = min(max((width - 38) // 2, 4), 15)
+    return weighed(explanation.families, largest, min(width, 38 + 2 * side), side)
 
 
 def _distances(distances: Distances, width: int) -> list[Content]:

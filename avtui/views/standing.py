@@ -39,20 +39,19 @@ def _place(result: Result | None, width: int, height: int) -> list[Content]:
     if distribution is None or result.log10_lr is None:
         absent = "There are no calibration scores for this result. Only fusion has them."
         return section(title, prose(absent, width, MUTED))
-    same = percent(_share_below(distribution.edges, distribution.same, result.log10_lr))
-    different = 1 - _share_below(distribution.edges, distribution.different, result.log10_lr)
+    # Bounded scores pile up at their bounds, so this problem's own bin counts on both sides.
+    own = _bin(distribution, result.log10_lr)
+    same, different = sum(distribution.same[: own + 1]), sum(distribution.different[own:])
     reading = (
-        f"In calibration, {same} of true authors scored lower than this problem, "
-        f"and {percent(different)} of other authors scored higher."
+        f"In calibration, {percent(same)} of true authors scored about this low or lower, "
+        f"and {percent(different)} of other authors about this high or higher."
     )
     chart = _chart(distribution, result.log10_lr, width - _LABEL, height)
     return section(title, chart + prose(reading, width))
 
 
-def _share_below(edges: tuple[float, ...], shares: tuple[float, ...], score: float) -> float:
-    """Scores are taken to be spread evenly within a bin."""
-    bins = zip(edges, edges[1:], shares, strict=False)
-    return sum(share * min(max((score - low) / (high - low), 0), 1) for low, high, share in bins)
+def _bin(distribution: Distribution, score: float) -> int:
+    return min(max(bisect_right(distribution.edges, score) - 1, 0), len(distribution.same) - 1)
 
 
 def _chart(distribution: Distribution, score: float, room: int, height: int) -> list[Content]:
@@ -70,7 +69,7 @@ def _chart(distribution: Distribution, score: float, room: int, height: int) -> 
             left(label, _LABEL, style) + plain(line, style)
             for label, line in zip(labels, chart, strict=True)
         ]
-    index = min(max(bisect_right(edges, score) - 1, 0), bins - 1)
+    index = _bin(distribution, score)
     within = (score - edges[index]) / (edges[index + 1] - edges[index])
     x = min(max(int((index + within) * room / bins), 0), room - 1)
     axis = Content.assemble(("─" * x, MUTED), ("▲", "bold"), ("─" * (room - x - 1), MUTED))

@@ -1,6 +1,7 @@
 """The term table and its totals."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
@@ -9,7 +10,7 @@ from textual.content import Content
 from avd.results import Explanation, Result, Share, Term
 from avtui.drawing.figures import balance, bar, signed, verdict_label
 from avtui.drawing.styles import ACCENT, MUTED, leaning
-from avtui.drawing.text import BLANK, flow, join, left, plain, prose, right, section, spread
+from avtui.drawing.text import BLANK, fit, flow, join, left, plain, prose, right, section, spread
 
 _RATE = 7
 _MOST_IMPOSTORS = 3
@@ -97,13 +98,14 @@ def totals_panel(result: Result, explanation: Explanation, width: int) -> list[C
         total = Share("total, log10 LR", result.log10_lr)
         shares = (*explanation.families, *explanation.remainder, total)
         largest = max(abs(share.contribution) for share in shares)
-        lines = [weighed(share, largest, width, 6) for share in explanation.families]
-        lines += [plain("─" * width, MUTED), weighed(total, largest, width, 6).stylize("bold")]
+        lines = weighed(explanation.families, largest, width, 5)
+        lines += [plain("─" * width, MUTED), weighed([total], largest, width, 5)[0].stylize("bold")]
         lines += [BLANK, plain("Not in the table", "bold")] if explanation.remainder else []
-        lines += [weighed(share, largest, width, 6) for share in explanation.remainder]
+        lines += weighed(explanation.remainder, largest, width, 5)
         guide = (
             "A positive weight speaks for the same author and a negative one for different "
             "authors. The weights add up to the total. No single term proves anything."
+            "\n\n‹word› is any word, -ed an ending, [th] a run of letters and ␣ a space."
         )
     guide += "\n\nRates are per 1,000, in the unknown, the known and other people's documents."
     return section("Totals by family", lines) + prose(guide, width, MUTED)
@@ -115,14 +117,15 @@ def totals_summary(explanation: Explanation, width: int) -> list[Content]:
     return flow(totals, width, "  ")
 
 
-def weighed(share: Share, largest: float, width: int, side: int) -> Content:
-    return join(
-        [
-            left(share.name, width - 2 * side - 8),
-            right(signed(share.contribution), 5, leaning(share.contribution)),
-            balance(share.contribution, largest, side),
-        ]
-    )
+def weighed(shares: Sequence[Share], largest: float, width: int, side: int) -> list[Content]:
+    """A line and a bar for each share. A long name runs on below."""
+    lines, room = [], width - 2 * side - 8
+    for share in shares:
+        first, *rest = prose(share.name, room)
+        figure = right(signed(share.contribution), 5, leaning(share.contribution))
+        lines.append(join([fit(first, room), figure, balance(share.contribution, largest, side)]))
+        lines += ("  " + line for line in rest)
+    return lines
 
 
 def _totals(explanation: Explanation) -> list[tuple[str, Content]]:

@@ -17,7 +17,7 @@ from avtui.drawing.text import BLANK, counted, flow, join, plain, prose, tail
 from avtui.views.terms import rate, term_label
 
 # With more terms than this marked, most of a text is, and nothing stands out.
-_MARKED_TERMS = 12
+_MARKED_TERMS = 30
 _MOST_OCCURRENCES = 200
 _MARKS = ("", styles.MARK_FOR, styles.MARK_AGAINST, styles.MARK_SHARED, styles.MARK_LEFT_OUT)
 _FOR, _AGAINST, _SHARED, _LEFT_OUT = range(1, 5)
@@ -58,12 +58,13 @@ def legend(explanation: Explanation, weighed: bool, width: int) -> list[Content]
 
 
 class WrappedTexts:
-    """Documents one below the other, broken into lines. A line is styled only when it shows."""
+    """Documents by name, one below the other, broken into lines. A line is styled as it shows."""
 
     def __init__(self, texts: Sequence[Text], documents: range, width: int) -> None:
         self._texts = texts
         self._lines: list[tuple[int, int, int]] = []
-        for document in documents:
+        self._order = sorted(documents, key=lambda document: texts[document].name)
+        for document in self._order:
             if len(documents) > 1:
                 self._lines += [(document, -2, -2)] * bool(self._lines) + [(document, -1, -1)]
             self._lines += ((document, *line) for line in line_breaks(texts[document].text, width))
@@ -84,7 +85,13 @@ class WrappedTexts:
         return Content.assemble(*parts)
 
     def line_of(self, document: int, offset: int) -> int:
-        return max(bisect_right(self._lines, (document, offset), key=lambda line: line[:2]) - 1, 0)
+        if document not in self._order:
+            return 0
+        rank = self._order.index
+        after = bisect_right(
+            self._lines, (rank(document), offset), key=lambda line: (rank(line[0]), line[1])
+        )
+        return max(after - 1, 0)
 
     def place_of(self, index: int) -> tuple[int, int]:
         """The document and offset at which a line starts."""
@@ -114,7 +121,7 @@ def file_name(text: Text) -> str:
 def strip(windows: Sequence[Window], here: int, width: int) -> list[Content]:
     """Each stretch's own score, with the one at index `here` picked out."""
     label = f" stretch {here + 1} of {len(windows)}: {signed(windows[here].log10_lr)}"
-    room = max(width - 26, 1)
+    room = max(min(width - 26, 12 * len(windows)), 1)
     # The scale is fixed at a likelihood ratio of 10, so that weak stretches look weak.
     cells = []
     for column in range(room):
@@ -124,7 +131,7 @@ def strip(windows: Sequence[Window], here: int, width: int) -> list[Content]:
         style = MUTED if sign == "·" else leaning(value)
         last = (column + 1) * len(windows) // room > index and room >= 3 * len(windows)
         cells.append((" ", "") if last else (sign, f"{style} reverse" if index == here else style))
-    caution = "+ leans to same, − to different. A stretch is too short to judge on its own."
+    caution = "+ ▲ lean to same, − ▼ to different. One stretch is too short to judge alone."
     return [Content.assemble(*cells, label), *prose(caution, width, MUTED)]
 
 

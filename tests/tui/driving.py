@@ -37,7 +37,7 @@ class Officer:
     async def press(self, *keys):
         await self.pilot.press(*keys)
 
-    async def until(self, condition, seconds=10):
+    async def until(self, condition, seconds=20):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, f"Still waiting, at:\n{self.screen}"

@@ -72,7 +72,7 @@ def explanation(log10_lr, unknown=None, name="essay.pdf"):
     ]
     texts = [
         r.Text(name, name, body, (r.LeftOut(0, 9, "template"),) * body.startswith("A journey"))
-        for name, body in zip([name, "spring.docx", "autumn.docx"], bodies, strict=True)
+        for name, body in zip([name, "autumn.docx", "spring.docx"], bodies, strict=True)
     ]
 
     def term(word, family, share):

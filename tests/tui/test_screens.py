@@ -5,12 +5,14 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from avd.options import Options
-from avd.results import Failure
+from avd.results import Distribution, Explanation, Failure
 from avd.reviews.store import ReviewStore
 from avtui.app import Avtui
+from avtui.views.standing import standing
 from tests.tui.driving import SMALL, WIDE, running
 from tests.tui.fixed import answer, explanation, fixed_app, result
 
@@ -152,3 +154,10 @@ async def test_keys_lead_to_shared_passages_and_along_the_stretches():
         await officer.sees("stretch 4 of 4: −0.60")
         await officer.press("g")
         await officer.sees("stretch 1 of 4: +0.40", "A journey")
+
+
+def test_a_score_at_the_bound_is_not_called_lower_than_all_those_that_share_it():
+    piled = Distribution((-1, -0.5, 0, 0.5), (0, 0.2, 0.8), (0, 0.9, 0.1))
+    floored = replace(result(-0.5), explanation=Explanation(terms=(), distribution=piled))
+    said = " ".join(line.plain for line in standing(floored, None, 110))
+    assert "20% of true authors scored about this low" in said
