@@ -4,18 +4,26 @@ from pathlib import Path
 
 import click
 
-from avd.methods.interface import Parameters
 from avd.models.store import SHIPPED, save_model
 from recipes import corpora, published
+from recipes.fusion import shipping
 
 
 @click.command()
 @click.option("-o", "--output", type=Path, default=SHIPPED, help="Default: models/.")
-def main(output: Path) -> None:
+@click.option(
+    "--only",
+    type=click.Choice(["published", "fusion"]),
+    help="Rebuild spatium and eer, or fusion, and keep the rest.",
+)
+def main(output: Path, only: str | None) -> None:
     """Train every method on the corpora, and write a model for each language."""
     if not corpora.DATA.is_dir():
         raise click.ClickException(f"The corpora are not in {corpora.DATA}. Put them there first.")
-    models: dict[str, dict[str, Parameters]] = published.build()
+    models = {} if only == "fusion" else published.build()
+    if only != "published":
+        for language, parameters in shipping.build().items():
+            models.setdefault(language, {})["fusion"] = parameters
     for language, methods in models.items():
         model = save_model(output / language, language, methods)
         size = sum(path.stat().st_size for path in model.folder.iterdir())

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     "--reference",
     metavar="FOLDER|none",
     type=click.Path(),
-    help="The reference that you will verify with. Default: the training texts, as in a folder.",
+    help="The reference that you will verify with, for spatium. Default: the training texts.",
 )
 @click.option(
     "--exclude",

@@ -75,7 +75,12 @@ def train_models(
 def _train(name: MethodName, base: Model, lesson: Lesson) -> Learned:
     if name == "eer":
         return eer.train(lesson)
-    return spatium.train(base.parameters(name), lesson)
+    if name == "spatium":
+        return spatium.train(base.parameters(name), lesson)
+    # Imported here: it would add a noticeable share to the time of training only `eer`.
+    from avd.training.fusion import adapt
+
+    return adapt.train(base.parameters(name), lesson)
 
 
 def _with_card(parameters: Parameters, base: Model, problems: int, figures: Figures) -> Parameters:

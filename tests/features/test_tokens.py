@@ -44,7 +44,7 @@ def test_tokens_and_their_hashes_agree_with_the_plain_reading(text):
     assert len(set(zip(expected, hashes, strict=True))) == len(set(expected)) == len(set(hashes))
 
 
-@pytest.mark.parametrize("text", ["word Word WORD", "мир Мир МИР", "και Και ΚΑΙ"])
+@pytest.mark.parametrize("text", ["word Word WORD", "мир Мир МИР", "οδος Οδος ΟΔΟΣ"])
 def test_hashes_ignore_case(text):
     assert len(set(tokenise(text).hashes.tolist())) == 1
 

@@ -83,6 +83,28 @@ def test_problems_are_drawn_from_a_folder_of_authors(mine, tmp_path):
     assert "author-500/empty.txt" in run.stderr
 
 
+def test_too_few_authors_to_cross_validate_still_train_and_say_so(mine, tmp_path):
+    run = avd("train", corpus(tmp_path / "authors", authors=2, words=300), "-o", mine)
+    assert "too many authors or texts to be cross-validated" in run.stdout
+    assert set(Model(mine / "en").methods) == set(METHODS)
+
+
+@pytest.mark.parametrize("reference", [(), ("--reference", "none")])
+def test_a_language_with_no_shipped_model_is_trained_and_served(
+    problems, mine, tmp_path, reference
+):
+    train(problems, "-o", mine, "--language", "sw", *reference)
+    pan_workspace(tmp_path / "new", problems=16, words=300, first=100)
+    found = figures(tmp_path / "new", "--model", mine, "--language", "sw")
+    assert found["probability_auc"] > 0.7
+
+
+def test_a_model_can_be_trained_further_in_place(problems, mine, tmp_path):
+    [first] = train(problems, "-o", mine)
+    train(corpus(tmp_path / "authors", words=300), "-o", mine, "--model", mine)
+    assert Model(mine / "en").card["fusion"]["adapted from"] == first["model"]
+
+
 def test_unusable_problems_are_named_and_the_rest_train(copy, mine):
     (copy / "EN001" / "unknown.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0")
     write(copy / "EN002" / "unknown.txt", "It is far too short to be of any use.")
