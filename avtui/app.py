@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Reply = TypeVar("Reply")
 
 _REDRAW_SECONDS = 0.1
+_BURST_SECONDS = 0.3
 _AGES_SECONDS = 20
 _STORE_SECONDS = 2
 
@@ -103,14 +104,15 @@ class Avtui(App[bool], inherit_bindings=False):
         )
 
     def _changed(self) -> None:
-        """The first change after a quiet spell is drawn at once; a stream of them in batches."""
+        """A few changes, such as one saved file makes, are drawn at once; a stream in batches."""
         if not self._redraw_due:
             self._redraw_due = True
             wait = self._redrawn + _REDRAW_SECONDS - time.monotonic()
             asyncio.get_running_loop().call_later(wait, self.call_next, self._redraw)
 
     def _redraw(self) -> None:
-        self._redraw_due, self._redrawn = False, time.monotonic()
+        self._redraw_due = False
+        self._redrawn = max(self._redrawn + _REDRAW_SECONDS, time.monotonic() - _BURST_SECONDS)
         desk = self.desk
         if desk.arrived and desk.bell:
             self.bell()

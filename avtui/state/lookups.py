@@ -9,7 +9,7 @@ from avd.errors import AvdError
 Value = TypeVar("Value")
 
 # A held key passes many rows; only the one that it stops on is worth explaining.
-_PAUSE_SECONDS = 0.06
+_PAUSE_SECONDS = 0.1
 _KEPT = 16
 
 

@@ -46,6 +46,9 @@ def _place(result: Result | None, width: int, height: int) -> list[Content]:
         f"In calibration, {percent(same)} of true authors scored about this low or lower, "
         f"and {percent(different)} of other authors about this high or higher."
     )
+    both = [sum(pair) for pair in zip(distribution.same, distribution.different, strict=True)]
+    if not (any(both[: own + 1]) and any(both[own:])):
+        reading = "This score lies beyond all the calibration scores, so its rarity is unmeasured."
     chart = _chart(distribution, result.log10_lr, width - _LABEL, height)
     return section(title, chart + prose(reading, width))
 

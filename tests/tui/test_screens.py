@@ -161,3 +161,5 @@ def test_a_score_at_the_bound_is_not_called_lower_than_all_those_that_share_it()
     floored = replace(result(-0.5), explanation=Explanation(terms=(), distribution=piled))
     said = " ".join(line.plain for line in standing(floored, None, 110))
     assert "20% of true authors scored about this low" in said
+    said = " ".join(line.plain for line in standing(replace(floored, log10_lr=-0.9), None, 110))
+    assert "beyond all the calibration scores" in said
