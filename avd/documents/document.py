@@ -1,7 +1,6 @@
 """A document: the text as it was read, and the forms of it that the methods compare."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
@@ -13,7 +12,6 @@ from avd.documents.lookalikes import restore_letters
 from avd.results import LeftOut
 
 _EDITOR = Editor()
-_LINE_END = re.compile("\r\n?")
 
 
 class Document:
@@ -50,7 +48,7 @@ class Document:
         notes: Sequence[str] = (),
     ) -> None:
         if "\r" in text:
-            text = _LINE_END.sub("\n", text)
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
         if not text.isascii():
             text = text.lstrip("\ufeff").replace("\u2028", "\n").replace("\u2029", "\n")
             text = unicodedata.normalize("NFC", text)

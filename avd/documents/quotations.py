@@ -17,7 +17,11 @@ _DOUBLE = re.compile(
 )
 _SINGLE = re.compile(r"'(?<= ')(?=[\w.\[])(?:[^']++|(?<=\w)'(?=\w)|(?<=s)'(?= [a-z]))++'(?!\w)")
 _CITATION = re.compile(r"[.,]? ?(?:[(（][^()]{0,80}(?:\d|[Ii]bid)[^()]{0,30}[)）]|\[\d)")
-_SPEECH_TAG = re.compile(r'(?<=,")|(?<=[?!]") [a-zß-ÿά-ώа-я]|,? (?:said|asked|cried|replied)\b')
+_SAID = (
+    r"(?:said|asked|cried|replied|sagte|fragte|rief|erwiderte|zei|vroeg|riep|dijo|preguntó|dit"
+    r"|demanda|disse|chiese|perguntou|είπε|ρώτησε|powiedział|spytał)a?\b"
+)
+_SPEECH_TAG = re.compile(rf'(?<=,")|(?<=[?!]") [a-zß-ÿά-ώа-я]|,? {_SAID}')
 _CAPITAL = r" ?[^\W\da-zß-ÿά-ώа-я]"
 # One pattern a mark: with a fixed first character, a search is ten times faster.
 _SPEECHES = (
@@ -25,6 +29,7 @@ _SPEECHES = (
         re.compile(rf"""{mark}(?:(?<=[?!].)|(?:(?<=^.)|(?<=[.!?"] .)|(?<=[。！？].)){_CAPITAL})""")
         for mark in "\"'"
     ),
+    re.compile(rf'"(?:,? {_SAID}|(?<=[.!?]") - ")'),
     re.compile(rf"""-(?:(?<= -)[¿¡]|(?:(?<=^-)|(?<=[.!?"] -)){_CAPITAL})"""),
 )
 

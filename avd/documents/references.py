@@ -31,8 +31,9 @@ _SPELLINGS = sorted(
 )
 # Each of these patterns is compiled on first use: most texts never get that far.
 _HEADING = f"(?:{'|'.join(_SPELLINGS)})(?![a-zA-Z])"
-_DECORATION = r"(?:(?<![\w.,])(?:\d{1,2}|[IVX]{1,4})\.? |#+ |\*+)$"
-_ENTRY = r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\bn\.d\.|https?://|\bdoi:|\bpp\. "
+_DECORATION = r"""(?:(?<=[.!?")\]] )(?:\d{1,2}|[IVX]{1,4})\.? |#+ |\*+)$"""
+_ENTRY = r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\bn\.d\.|https?://|\bdoi:|\b(?:pp|σελ)\. "
+_ENTRY_STARTS = ("15", "16", "17", "18", "19", "20", "n.d.", "http", "doi:", "pp. ", "σελ. ")
 _FIRST_WORD = r"""[ :.*=#-]*(?:[^ :.*=#a-zß-ÿά-ώа-я,;-]|(?:van|von|de|del|di|da|le|al)\b|http)"""
 _APPENDIX = (
     r" (?:Appendi(?:x|ces)|APPENDI(?:X|CES)|Bijlage|Anhang|Annexe|Anexo|Apéndice|Παράρτημα)\b"
@@ -47,13 +48,7 @@ _NAMES_SHARE = 0.3
 def find_references(text: str) -> Spans:
     """A heading, then entries up to the end or an appendix: dates close together, and names."""
     tail = text[-_LONGEST_ENTRY:]
-    if not (
-        ("1" in tail and any(century in tail for century in ("19", "18", "17", "16", "15")))
-        or "20" in tail
-        or "http" in tail
-        or "n.d." in tail
-        or len(text) > _THESIS_CHARACTERS
-    ):
+    if len(text) <= _THESIS_CHARACTERS and not any(map(tail.__contains__, _ENTRY_STARTS)):
         return []
     resume = 0
     for heading in re.finditer(_HEADING, text):

@@ -46,6 +46,11 @@ def test_dialogue_stays_but_a_cited_quotation_among_it_goes():
     assert left_out(cited) == [("long quotation", f'"{BORROWED}"')]
 
 
+@pytest.mark.parametrize("tag", ["rief", "zei", "dijo", "είπε", "powiedziała"])
+def test_a_speech_stays_whatever_language_its_tag_is_in(tag):
+    assert not Document("text", f"{OWN} Then: »{BORROWED}«, {tag} A. {OWN}").left_out
+
+
 @pytest.mark.parametrize(
     "heading", ["References", "7. WORKS CITED", "Bibliografía:", "Βιβλιογραφία", "## Sources"]
 )
@@ -53,6 +58,11 @@ def test_a_closing_list_of_references_is_left_out(heading):
     text = f"{OWN}\n\n{heading}\n\n{ENTRIES}"
     for form in (text, wrapped(text, 40), " ".join(text.split())):
         assert Document("text", form).normalised == OWN.strip()
+
+
+def test_a_number_that_ends_the_last_sentence_is_not_the_headings():
+    text = f"{OWN}So ended the reign of Charles II."
+    assert Document("text", f"{text}\nReferences\n{ENTRIES}").normalised == text
 
 
 def test_an_appendix_after_the_references_stays():
