@@ -27,7 +27,7 @@ _COMPATIBLE = re.compile("[\ufb00-\ufdff\ufe70-\ufefcĲĳ０-９Ａ-Ｚａ-ｚ\U
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 _ORDINARY_ASCII = bytes(range(32, 127)).replace(b"`", b"") + b"\n"
-_NOTABLE = re.compile("[^\n -_a-~À-ıĴ-ɏΆ-ώЀ-ӿ\uac00-\ud7a3]")
+_ORDINARY = re.compile("[\n -_a-~À-ıĴ-ɏΆ-ώЀ-ӿ\uac00-\ud7a3]++")
 _GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f\u1f00-\u1fff]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE = f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]"
@@ -62,7 +62,7 @@ def normalise(text: str, editor: Editor) -> Normalised:
     swapped: list[str] = []
     unspaced = False
     if rare:
-        notable = "".join(sorted(set(_NOTABLE.findall(rare))))
+        notable = "".join(sorted(set(_ORDINARY.sub("", rare))))
         if "\x1b" in notable:
             text = editor.sub(text, _COLOUR_CODE, "")
         for character in notable:

@@ -88,12 +88,3 @@ def _is_dialogue(text: str, words: int, quotations: Spans) -> bool:
     speeches = sum(len(pattern.findall(text)) for pattern in _SPEECHES)
     speeches += len(quotations) if len(quotations) > 4 else 0
     return speeches >= max(3, words // 1000)
-
-
-def as_quotation(block: str) -> str:
-    """Put a long block quotation in marks, so that it is treated as one in a plain text is."""
-    if block.startswith(tuple('"“„«»')) or count_words(" ".join(block.split())) < LONG_WORDS:
-        return block
-    citation = re.search(r"\s*\([^()]{0,80}\d[^()]{0,30}\)\.?\Z", block[-120:])
-    end = len(block) - len(citation[0]) if citation else len(block)
-    return f"“{block[:end]}”{block[end:]}"

@@ -133,3 +133,36 @@ def test_mail_loses_its_replies_and_signature_and_names_its_attachments(read):
 def test_html_mail_loses_its_quoted_reply(read):
     body = "<div>It ran.</div><div>On 3 May, Writer B wrote:<blockquote>Did it?</blockquote></div>"
     assert read("mail.eml", saving.eml(body, "html")).normalised == "It ran."
+
+
+@pytest.mark.parametrize(
+    ("lead", "first_line", "quoted"),
+    [("It reads:", 0, True), ("So it was.", 0, False), ("A list:", -18, False)],
+)
+def test_a_paragraph_indented_by_hand_is_a_quotation_after_a_colon(read, lead, first_line, quoted):
+    own = f"{' '.join(writers.text(1, 1).split())} {lead}"
+    hanging = "w:hanging='360'" if first_line else ""
+    layout = f"margin-left='1.27cm' text-indent='{first_line}pt'"
+    content = (
+        f"<content><automatic-styles><style name='P1'><paragraph-properties {layout}/></style>"
+        f"</automatic-styles><body><text><p>{own}</p><p style-name='P1'>{BORROWED}</p></text>"
+        "</body></content>"
+    )
+    forms = {
+        "docx": saving.docx_of(
+            f"<w:p>{run(own)}</w:p><w:p/>"
+            f"<w:p><w:pPr><w:ind w:left='720' {hanging}/></w:pPr>{run(BORROWED)}</w:p>"
+        ),
+        "odt": saving.archive({"content.xml": content}),
+        "html": f"<p>{own}<p style='margin-left: .5in; text-indent: {first_line}pt'>{BORROWED}",
+        "rtf": rf"{{\rtf1 {own}\par\par\pard\li720\fi{20 * first_line} {BORROWED}\par}}",
+    }
+    expected = own if quoted else f"{own} {BORROWED}"
+    for form, saved in forms.items():
+        assert read(f"essay.{form}", saved).normalised == expected, form
+
+
+def test_an_indent_that_the_whole_text_has_is_its_margin(read):
+    paragraphs = ("It reads:", BORROWED, writers.text(1, 1))
+    page = "".join(f"<p style='margin-left: 1cm'>{text}" for text in paragraphs)
+    assert not read("essay.html", page).left_out

@@ -4,12 +4,12 @@ import re
 
 from avd.documents.readers import Extract
 from avd.documents.readers.markup import (
-    QUOTATION_STYLE,
     Element,
     Kind,
     attribute,
     flatten,
     local_name,
+    paragraph_kind,
 )
 
 _TEXT = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"} | dict.fromkeys(
@@ -22,9 +22,8 @@ _UNREAD = "it embeds another document, which was not read. Open it in Word and s
 
 
 def docx_text(document: Element, styles: Element | None) -> Extract:
-    # A style's id is translated with the program; its name is not.
-    style_names = {
-        attribute(style, "styleId"): attribute(style.find("{*}name"), "val")
+    by_id = {
+        attribute(style, "styleId"): style
         for style in (styles.iterfind("{*}style") if styles is not None else ())
     }
     _join_at_deleted_marks(document)
@@ -34,11 +33,7 @@ def docx_text(document: Element, styles: Element | None) -> Extract:
         if name == "t":
             return element.text or ""
         if name == "p":
-            style = attribute(element.find("{*}pPr/{*}pStyle"), "val")
-            style = style_names.get(style, style)
-            if _CONTENTS.match(style):
-                return ""
-            return Kind.QUOTATION if QUOTATION_STYLE.search(style) else Kind.PARAGRAPH
+            return _classify_paragraph(element, by_id)
         if name == "r" and _is_on(element.find("{*}rPr/{*}vanish")):
             return ""
         if name == "sdt" and _is_on(element.find("{*}sdtPr/{*}showingPlcHdr")):
@@ -47,6 +42,19 @@ def docx_text(document: Element, styles: Element | None) -> Extract:
 
     notes = () if document.find(".//{*}altChunk") is None else (_UNREAD,)
     return Extract(flatten(document, classify, mixed=False), notes)
+
+
+def _classify_paragraph(paragraph: Element, styles: dict[str, Element]) -> Kind | str:
+    name = attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
+    indent = paragraph.find("{*}pPr/{*}ind")
+    if (style := styles.get(name)) is not None:
+        # A style's id is translated with the program; its name is not.
+        name = attribute(style.find("{*}name"), "val")
+        indent = style.find("{*}pPr/{*}ind") if indent is None else indent
+    if _CONTENTS.match(name):
+        return ""
+    listed = paragraph.find("{*}pPr/{*}numPr") is not None or bool(attribute(indent, "hanging"))
+    return paragraph_kind(name, attribute(indent, "left") or attribute(indent, "start"), listed)
 
 
 def _is_on(switch: Element | None) -> bool:

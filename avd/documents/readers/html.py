@@ -6,7 +6,7 @@ from lxml import etree
 
 from avd.documents.decoding import decode
 from avd.documents.readers import Extract
-from avd.documents.readers.markup import Element, Kind, flatten, local_name
+from avd.documents.readers.markup import Element, Kind, flatten, local_name, paragraph_kind
 from avd.errors import AvdError
 
 _SKIPPED = re.compile(
@@ -25,6 +25,8 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore", re.I)
+_LEFT_MARGIN = re.compile(r"margin-left\s*:([^;]*)")
+_HANGING = re.compile(r"text-indent\s*:\s*-")
 
 
 def read(data: bytes) -> Extract:
@@ -59,6 +61,11 @@ def _classify(element: Element, is_mail: bool) -> Kind | str:
         return Kind.REPLY if is_mail else Kind.QUOTATION
     if name == "pre":
         return Kind.PREFORMATTED if element.find("code") is None else "\n"
+    if name == "p" and element.attrib:
+        style = element.get("style", "")
+        margin = _LEFT_MARGIN.search(style)
+        hanging = _HANGING.search(style) is not None
+        return paragraph_kind(element.get("class", ""), margin[1] if margin else "", hanging)
     return Kind.PARAGRAPH if _PARAGRAPHS.fullmatch(name) else Kind.INLINE
 
 

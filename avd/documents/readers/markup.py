@@ -7,15 +7,22 @@ from typing import Any
 
 from lxml import etree
 
-from avd.documents.quotations import as_quotation
+from avd.documents.readers.blocks import as_quotation, is_indented, mark_indented
 
 Element = Any
-QUOTATION_STYLE = re.compile("quot|block(?: |_20_)?text", re.IGNORECASE)
+# No XML or HTML text can hold the first of these, and the second is no character either.
+_BREAK, _INDENT = "\0", "\uffff"
+_LAYOUT = re.compile(r"[\t\r\n][ \t\r\n]*")
+_QUOTATION_STYLE = re.compile("quot|block(?:[ -]|_20_)?text", re.IGNORECASE)
+_LENGTH = re.compile(r"\s*(-?\d*\.?\d+)([a-z]*)")
+# A length without a unit is Word's, in twentieths of a point.
+_POINTS = {"": 0.05, "pt": 1, "px": 0.75, "em": 12, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
 
 
 class Kind(Enum):
     INLINE = auto()
     PARAGRAPH = auto()
+    INDENTED = auto()
     PREFORMATTED = auto()
     QUOTATION = auto()
     REPLY = auto()
@@ -30,6 +37,15 @@ def attribute(element: Element | None, name: str) -> str:
     """An attribute's value in whichever namespace, or an empty string."""
     items = element.items() if element is not None else ()
     return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+
+
+def paragraph_kind(style: str, margin: str, hanging: bool) -> Kind:
+    """By the name of its style and its left margin. A hanging first line is a list's."""
+    if _QUOTATION_STYLE.search(style):
+        return Kind.QUOTATION
+    length = _LENGTH.match(margin)
+    points = float(length[1]) * _POINTS.get(length[2], 0) if length else 0
+    return Kind.INDENTED if is_indented(points) and not hanging else Kind.PARAGRAPH
 
 
 def flatten(root: Element, classify: Callable[[Element], Kind | str], *, mixed: bool = True) -> str:
@@ -51,7 +67,7 @@ def flatten(root: Element, classify: Callable[[Element], Kind | str], *, mixed: 
                 walk.skip_subtree()
                 continue
             if kind is not Kind.INLINE:
-                pieces.append(_BREAK)
+                pieces.append(_BREAK + _INDENT if kind is Kind.INDENTED else _BREAK)
             preformatted += kind is Kind.PREFORMATTED
             text = element.text
         elif event == "end":
@@ -67,14 +83,13 @@ def flatten(root: Element, classify: Callable[[Element], Kind | str], *, mixed: 
     return _paragraphs(pieces)
 
 
-# No XML or HTML text can hold this character.
-_BREAK = "\0"
-_LAYOUT = re.compile(r"[\t\r\n][ \t\r\n]*")
-
-
 def _paragraphs(pieces: list[str]) -> str:
-    paragraphs = (paragraph.strip() for paragraph in "".join(pieces).split(_BREAK))
-    return "\n\n".join(filter(None, paragraphs))
+    paragraphs = [
+        (text, paragraph.startswith(_INDENT))
+        for paragraph in "".join(pieces).split(_BREAK)
+        if (text := paragraph.removeprefix(_INDENT).strip())
+    ]
+    return "\n\n".join(mark_indented(paragraphs))
 
 
 def _set_apart(text: str, kind: Kind) -> str:

@@ -2,12 +2,12 @@
 
 from avd.documents.readers import Extract
 from avd.documents.readers.markup import (
-    QUOTATION_STYLE,
     Element,
     Kind,
     attribute,
     flatten,
     local_name,
+    paragraph_kind,
 )
 
 _TEXT = {"tab": "\t", "line-break": "\n", "s": " "} | dict.fromkeys(
@@ -21,9 +21,14 @@ _TEXT = {"tab": "\t", "line-break": "\n", "s": " "} | dict.fromkeys(
 
 
 def odt_text(content: Element, body: Element) -> Extract:
-    parents, hidden = {}, set()
+    kinds, hidden = {}, set()
     for style in content.iterfind("{*}automatic-styles/{*}style"):
-        parents[attribute(style, "name")] = attribute(style, "parent-style-name")
+        layout = style.find("{*}paragraph-properties")
+        kinds[attribute(style, "name")] = paragraph_kind(
+            attribute(style, "parent-style-name"),
+            attribute(layout, "margin-left"),
+            attribute(layout, "text-indent").startswith("-"),
+        )
         if attribute(style.find("{*}text-properties"), "display") == "none":
             hidden.add(attribute(style, "name"))
 
@@ -32,8 +37,7 @@ def odt_text(content: Element, body: Element) -> Extract:
         if style in hidden:
             return ""
         if name in ("p", "h"):
-            quoted = QUOTATION_STYLE.search(parents.get(style, style))
-            return Kind.QUOTATION if quoted else Kind.PARAGRAPH
+            return kinds.get(style) or paragraph_kind(style, "", False)
         return _TEXT.get(name, Kind.INLINE)
 
     return Extract(flatten(body, classify))

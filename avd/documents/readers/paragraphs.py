@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 from statistics import median
 
-from avd.documents.quotations import as_quotation
+from avd.documents.readers.blocks import as_quotation, is_indented
 from avd.documents.readers.pages import Line, line_pitch
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -16,7 +16,6 @@ _TIGHT = re.compile(r"\r(?:(?<=\w[-‐–—/]\r)|(?<=\xad\r)|(?=—\w)(?<=\w\r)
 _PREFIXES = frozenset(("self", "well", "non", "half", "anti", "semi"))
 # So many lines with hardly a hyphen show that the program does not hyphenate.
 _TELLING_LINES = 30
-_INDENT_POINTS = (14, 110)
 
 
 def running_text(lines: list[Line]) -> str:
@@ -27,7 +26,7 @@ def running_text(lines: list[Line]) -> str:
     margin = Counter(round(line.left) for line in lines).most_common(1)[0][0]
     blocks: list[str] = []
     last = lines[0]
-    for indented, group in groupby(lines, lambda line: _is_indented(line, margin)):
+    for indented, group in groupby(lines, lambda line: is_indented(line.left - margin)):
         block = list(group)
         # A carriage return stands for a wrap until the hyphens are settled.
         joints = [_joint(above, below, pitch, width) for above, below in pairwise(block)]
@@ -44,10 +43,6 @@ def running_text(lines: list[Line]) -> str:
         # This program keeps the spaces at which it wraps, so here there was none.
         text = text.replace("—\r", "—")
     return _TIGHT.sub("", _mend_words(text, len(lines))).replace("\r", " ").replace("\xad", "")
-
-
-def _is_indented(line: Line, margin: float) -> bool:
-    return _INDENT_POINTS[0] < line.left - margin < _INDENT_POINTS[1]
 
 
 def _joint(above: Line, below: Line, pitch: float, width: float) -> str:
