@@ -43,7 +43,7 @@ def files_below(folder: str) -> list[str]:
     pending, followed = [folder], set()
     while pending:
         current = pending.pop()
-        found = [entry for entry in entries(current) if not is_ignored(entry.name)]
+        found = [each for each in entries(current) if not is_ignored(each.name, is_folder(each))]
         # A browser saves a page's pictures and scripts in a folder beside it.
         assets = {
             f"{stem}_files"

@@ -7,9 +7,11 @@ from typing import Literal
 
 Role = Literal["ignored", "known", "unknown", "exclude", "truth", "pairs", "note", "other"]
 
-_IGNORED = re.compile(
-    r"""\..* | ~\$.* | .*~ | \#.*\# | 4913 | __macosx | thumbs\.db | desktop\.ini | icon\r
-    | \$recycle\.bin | @eadir | .*:zone\.identifier
+_IGNORED = r"\..* | ~\$.* | .*~ | __macosx | \$recycle\.bin | @eadir"
+_IGNORED_FOLDER = re.compile(_IGNORED, re.IGNORECASE | re.VERBOSE | re.DOTALL)
+# A folder of such a name may be a person's: student 4913, or a.bak.
+_IGNORED_FILE = re.compile(
+    rf"""{_IGNORED} | \#.*\# | 4913 | thumbs\.db | desktop\.ini | icon\r | .*:zone\.identifier
     | .*\.(?:bak|wbk|orig|old|tmp|temp|swp|swx|lock|part|partial|crdownload)""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
@@ -28,18 +30,23 @@ _FOLDERS: dict[str, Role] = {
 }
 
 
-def is_ignored(relative_path: str) -> bool:
+def is_ignored(relative_path: str, is_folder: bool = False) -> bool:
     """Whether a name, or any part of a path below the workspace, is hidden, a lock or a backup."""
-    return any(_IGNORED.fullmatch(name) for name in relative_path.split(os.sep) if name != ".")
+    names = [name for name in relative_path.split(os.sep) if name != "."]
+    if names and not is_folder and _IGNORED_FILE.fullmatch(names[-1]):
+        return True
+    return any(map(_IGNORED_FOLDER.fullmatch, names))
 
 
 @lru_cache(maxsize=1024)
 def file_role(name: str) -> Role:
-    if _IGNORED.fullmatch(name):
+    if _IGNORED_FILE.fullmatch(name):
         return "ignored"
     match = _FILES.fullmatch(name.strip())
     return match.lastgroup if match else "other"  # type: ignore[return-value]
 
 
 def folder_role(name: str) -> Role:
-    return "ignored" if _IGNORED.fullmatch(name) else _FOLDERS.get(name.strip().lower(), "other")
+    if _IGNORED_FOLDER.fullmatch(name):
+        return "ignored"
+    return _FOLDERS.get(name.strip().lower(), "other")

@@ -79,6 +79,15 @@ def test_hidden_files_locks_and_backups_are_ignored(tmp_path, name):
     assert is_ignored(f"a/{name}")
 
 
+@pytest.mark.parametrize("person", ["4913", "a.bak", "j.lock"])
+def test_a_person_whose_name_is_like_a_backups_is_not_ignored(tmp_path, person):
+    layout = lay_out(tmp_path, f"{person}/known/x.txt", f"{person}/unknown.txt")
+    assert summary(layout) == {person: (person, ["x.txt"], "unknown.txt")}
+    assert person in scan_corpus(tmp_path)
+    assert not is_ignored(person, is_folder=True)
+    assert not is_ignored(f"{person}/unknown.txt")
+
+
 def test_links_are_followed_once_and_never_in_circles(tmp_path):
     root = tmp_path / "root"
     lay_out(tmp_path, "root/a/known/x.txt", "root/b/unknown.txt", "far/c/known.txt")
