@@ -1,5 +1,7 @@
 """`avd train`."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -70,6 +72,7 @@ def command(
         models = list(train_models(folders, output, wanted, make_options(**chosen), say, advance))
     for trained in models:
         click.echo(_record(trained) if as_json else _describe(trained))
+    say(f"To use it, add: --model {shlex.quote(os.path.join(os.curdir, output))}")
 
 
 def _record(trained: "Trained") -> bytes:

@@ -1,5 +1,6 @@
 """A user's model: the shipped one for the language, with what their examples teach."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -116,12 +117,15 @@ def _with_both_labels(found: Mapping[str, list[Example]], warn: Warn) -> dict[st
 
 def _check_output(output: Path, folders: Sequence[Path]) -> None:
     place = output.resolve()
+    nearest = next(path for path in (place, *place.parents) if os.path.exists(path))
     if place.is_relative_to(SHIPPED):
         cause = "it holds the shipped models"
     elif (place / META).exists():
         cause = "it is one language's model, not the folder above it"
     elif any(place.is_relative_to(folder.resolve()) for folder in folders):
         cause = "it is among the training texts"
+    elif not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        cause = f"{nearest} is not a folder that you may write to"
     else:
         return
     raise AvdError(

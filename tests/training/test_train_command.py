@@ -144,6 +144,7 @@ def test_bad_input_is_refused_with_the_fix_and_nothing_is_written(problems, copy
 def test_models_are_not_written_over_the_shipped_or_among_the_texts(problems):
     assert "shipped models" in refusal(problems / "EN001", "-o", SHIPPED)
     assert "among the training texts" in refusal(problems, "-o", problems / "model")
+    assert "not a folder that you may write to" in refusal(problems, "-o", "/dev/null/model")
 
 
 def test_a_model_prints_as_the_papers_tables(problems, mine):
