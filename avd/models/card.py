@@ -28,6 +28,8 @@ def _describe(title: str, fact: Any) -> Iterator[str]:
         yield f"**{title}:** {_show(fact)}"
         return
     yield from (f"**{title}**", "")
+    if isinstance(fact, dict) and all(isinstance(row, dict) for row in fact.values()):
+        fact = [{"": name, **row} for name, row in fact.items()]
     if isinstance(fact, dict):
         yield from (f"- {name}: {_show(value)}" for name, value in fact.items())
     elif fact and all(isinstance(row, dict) for row in fact):

@@ -17,6 +17,7 @@ TABLE = np.arange(12, dtype=np.float16).reshape(3, 4).T
 
 def numbered(number):
     card = {"sources": ["a corpus"], "figures": [{"corpus": "a", "AUC": 0.75}]}
+    card["error rates"] = {"alone": {"cllr": 0.5}}
     return Parameters({"n": np.float32(number), "card": card}, {"table": TABLE + number})
 
 
@@ -38,6 +39,7 @@ def test_what_is_saved_comes_back_read_only(folder):
     np.testing.assert_array_equal(parameters.arrays["table"], TABLE + 2, strict=True)
     assert not parameters.arrays["table"].flags.writeable
     assert "| a      | 0.750 |" in (folder / "card.md").read_text()
+    assert "| alone | 0.500 |" in (folder / "card.md").read_text()
 
 
 @pytest.mark.parametrize("array", [np.zeros((0, 3)), np.array(4), np.array(["λ", "ab"])])
