@@ -76,7 +76,7 @@ def command(folder: Path, answers_file: Path | None, as_json: bool, options: Opt
 
 def _lines(summary: "Summary") -> Iterator[str]:
     different = summary.problems - summary.same
-    yield f"{summary.problems:,} problems: {summary.same:,} same, {different:,} different"
+    yield f"Problems: {summary.problems:,} ({summary.same:,} same, {different:,} different)"
     yield f"\n{'':32}{'value':>6}   95% interval"
     for names, form in ((_SCORES, ".3f"), (_RATES, ".1%")):
         for key, name in names.items():

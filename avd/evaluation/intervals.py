@@ -18,11 +18,11 @@ def intervals(
 
     A figure that is undefined in over half of the draws has an interval of NaN.
     """
-    figures = np.array([measure(rows) for rows in resample(texts, draws)])
+    figures = np.array([measure(rows) for rows in resample(texts, draws) if len(rows)])
     bounds = np.full((figures.shape[1], 2), np.nan)
     for column, drawn in enumerate(figures.T):
         defined = np.sort(drawn[~np.isnan(drawn)])
-        if 2 * len(defined) >= draws:
+        if 2 * len(defined) >= len(figures):
             tail = len(defined) // 40
             bounds[column] = defined[tail], defined[-1 - tail]
     return bounds

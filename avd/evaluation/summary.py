@@ -77,7 +77,7 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
             name: (low, high)
             for name, (low, high) in zip(figures, bounds, strict=True)
             # Where every draw agrees, as with no errors at all, resampling has measured nothing.
-            if low < high
+            if low < high and not math.isclose(low, high)
         },
         reliability=_reliability(labels, probabilities),
     )

@@ -74,7 +74,7 @@ def test_a_class_of_true_authors_has_no_auc_and_no_interval_of_zero_width(tmp_pa
     assert (found["auc"], found["final"], found["false_different"]) == (None, None, 0)
     assert "false_different" not in found["intervals"]
     shown = avd("evaluate", tmp_path / "class", "--answers", answers).stdout
-    assert "2 problems: 2 same, 0 different" in shown
+    assert "Problems: 2 (2 same, 0 different)" in shown
     assert "nan" not in shown
 
 
@@ -118,3 +118,8 @@ def test_answers_to_other_problems_are_refused(labels, tmp_path, lines, message)
 
 def test_an_option_that_would_be_ignored_is_refused(labels):
     assert avd("evaluate", labels, "--answers", "a.txt", "--method", "eer").exit_code == 2
+
+
+def test_one_problem_gives_no_intervals(tmp_path):
+    write(tmp_path / "truth.txt", "A Y\n")
+    assert figures(tmp_path, "--answers", write(tmp_path / "a.txt", "A 0.87\n"))["intervals"] == {}
