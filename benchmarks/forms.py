@@ -14,17 +14,21 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import avd
 from avd.documents.reading import read_document
 from avd.folders.scan import scan_folder
+from avd.methods.fusion.profiles import Columns
 from avd.methods.fusion.stream import Stream
-from avd.methods.fusion.views import learn_lexicon, read_features, read_units
+from avd.methods.fusion.views import VIEWS, Features, learn_lexicon, read_features, read_units
 from avd.results import Result
 from benchmarks import saving
 from recipes.corpora import DATA
@@ -189,18 +193,27 @@ def report(form: Form, pairs: Mapping[str, list[tuple[Result | None, Result | No
 
 
 def report_cost(paths: list[Path]) -> bool:
-    started = time.process_time()
     texts = [read_document(path).normalised for path in paths]
-    reading = time.process_time() - started
     lexicon = learn_lexicon([texts])
-    started = time.process_time()
-    for first in range(0, len(texts), 30):
-        stream = Stream(texts[first : first + 30])
-        read_features(read_units(stream, lexicon), stream.size)
-    counting = time.process_time() - started
+
+    def features(some: list[str]) -> Features:
+        return read_features(read_units(Stream(some), lexicon), len(some))
+
+    slots, counts = np.unique(features(texts).slots, return_counts=True)
+    columns = Columns(np.sort(slots[counts.argsort()[-sum(view.size for view in VIEWS) :]]))
+
+    def count() -> None:
+        for first in range(0, len(texts), 30):
+            found = features(texts[first : first + 30])
+            np.bincount(found.rows * np.intp(len(columns) + 1) + columns.find(found.slots))
+
+    reading, counting = (
+        min(timeit.repeat(work, timer=time.process_time, number=1)) / len(paths) * 1e6
+        for work in (lambda: list(map(read_document, paths)), count)
+    )
     print(
-        f"\nReading and cleaning a plain file: {reading / len(paths) * 1e6:.0f} us; target: under "
-        f"counting its features, {counting / len(paths) * 1e6:.0f} us"
+        f"\nReading and cleaning a plain file: {reading:.0f} us; target: under counting its "
+        f"features, {counting:.0f} us  {'met' if reading < counting else 'MISSED'}"
     )
     return reading < counting
 
