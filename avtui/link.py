@@ -16,6 +16,7 @@ from avd.client.exchange import REPEATABLE
 from avd.client.following import Connected, Disconnected, Event, follow
 from avd.errors import AvdError
 from avd.options import MethodName
+from avd.report.wording import from_workspace
 from avd.results import Answer, Leads, Result
 from avd.rpc.notices import Layout, Queued, Removed, Settled, Working
 from avtui.state.desk import Desk
@@ -63,7 +64,7 @@ class Link:
         desk = self._desk
         match event:
             case Answer():
-                desk.set_answer(event)
+                desk.set_answer(from_workspace(event, str(self._folder)))
                 self._scores_moved.set()
             case Queued():
                 # The first one lists every problem; later ones are answered ahead of any backlog.

@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from avd.report import highlights, plots
+from avd.report import highlights, plots, wording
 from avd.report.contents import Contents
 from avd.sentences import likelihood_ratio, percent, printable, sentence
 from avd.version import __version__
@@ -27,15 +27,19 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(highlights=highlights, plots=plots, version=__version__)
+    environment.globals.update(
+        highlights=highlights, wording=wording, plots=plots, version=__version__
+    )
     environment.filters.update(
         count="{:,}".format,
+        error_rate=_error_rate,
         largest=_largest,
         likelihood_ratio=likelihood_ratio,
         percent=percent,
-        rate=_rate,
+        rate=wording.rate,
         sentence=sentence,
-        signed=_signed,
+        signed=wording.signed,
+        term_label=wording.term_label,
     )
     return environment
 
@@ -49,14 +53,11 @@ def _as_text(value: object) -> object:
     return value
 
 
+def _error_rate(share: float) -> str:
+    """No test shows that a method never errs."""
+    return f"{share:.1%}" if share >= 0.001 else percent(share)
+
+
 def _largest(values: Iterable[float]) -> float:
     """What to divide by, so that the longest bar is full."""
     return max(map(abs, values), default=0) or 1
-
-
-def _rate(frequency: float | None) -> str:
-    return "" if frequency is None else f"{1000 * frequency:.1f}"
-
-
-def _signed(value: float, decimals: int = 2) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−")

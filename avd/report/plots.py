@@ -33,7 +33,9 @@ class Plot(NamedTuple):
 def among_calibration(distribution: Distribution, log10_lr: float) -> Plot:
     """One author's problems above the line, two authors' below, and a marker for this one."""
     edges = distribution.edges
-    low, high = min(edges[0], log10_lr), max(edges[-1], log10_lr)
+    bins = zip(pairwise(edges), distribution.same, distribution.different, strict=True)
+    shown = [log10_lr, *(edge for ends, *shares in bins if any(shares) for edge in ends)]
+    low, high = min(math.floor(min(shown)), -1), max(math.ceil(max(shown)), 1)
     tallest = max(*distribution.same, *distribution.different) or 1
 
     def x(value: float) -> float:
@@ -48,7 +50,7 @@ def among_calibration(distribution: Distribution, log10_lr: float) -> Plot:
         for (left, right), share in zip(pairwise(edges), shares, strict=True)
         if share
     ]
-    powers = range(math.ceil(low), math.floor(high) + 1)
+    powers = range(low, high + 1)
     ticks = [Tick(x(power), f"{10 ** abs(power):,}×" if power else "even") for power in powers]
     return Plot(bars, ticks, x(log10_lr))
 

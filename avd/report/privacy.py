@@ -1,13 +1,13 @@
 """Keep other people, and the reviewer's own paths, out of what is handed over."""
 
 import dataclasses
-import os
 from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from avd.options import Options
 from avd.report.contents import Contents, Item
+from avd.report.wording import from_workspace
 from avd.results import Text
 from avd.reviews.history import Entry
 from avd.reviews.mentions import withhold
@@ -33,10 +33,7 @@ def discreet_warnings(warnings: tuple[str, ...], options: Options) -> tuple[str,
 
 
 def _item(item: Item, root: str, options: Options, people: Collection[str] | None) -> Item:
-    answer, evidence, entries = item.answer, item.evidence, item.entries
-    if answer.error:
-        message = answer.error.message.replace(os.path.join(root, ""), "")
-        answer = replace(answer, error=replace(answer.error, message=message))
+    answer, evidence, entries = from_workspace(item.answer, root), item.evidence, item.entries
     if evidence:
         result = evidence.result
         result = replace(result, warnings=discreet_warnings(result.warnings, options))

@@ -46,10 +46,6 @@ def verdict_label(verdict: Verdict) -> Content:
     return Content.styled(f"{VERDICT_SIGNS[verdict]} {verdict}", VERDICT_STYLES[verdict])
 
 
-def signed(value: float, digits: int = 2) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
-
-
 def age(seconds: float) -> str:
     for unit, length in (("y", 31_557_600), ("d", 86_400), ("h", 3_600), ("m", 60)):
         if seconds >= length:

@@ -16,10 +16,14 @@ UNDECIDED = "$text-warning"
 VERDICT_STYLES: dict[Verdict, str] = {"same": SAME, "different": DIFFERENT, "undecided": UNDECIDED}
 VERDICT_SIGNS: dict[Verdict, str] = {"same": "=", "different": "≠", "undecided": "?"}
 
-MARK_FOR = "underline $text-success"
-MARK_AGAINST = "bold $text-error on $error-muted"
-MARK_SHARED = "italic $text-secondary on $secondary-muted"
-MARK_LEFT_OUT = "dim strike"
+_AGAINST = "bold $text-error on $error-muted"
+MARKS = {
+    "for": "underline $text-success",
+    "against": _AGAINST,
+    "gap": _AGAINST,
+    "shared": "italic $text-secondary on $secondary-muted",
+    "left-out": "dim strike",
+}
 MARK_TERM = "reverse bold"
 
 

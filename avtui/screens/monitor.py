@@ -91,9 +91,9 @@ class MonitorScreen(ReviewingScreen):
             self.key_bar.show(filter_keys)
             return
         labels = (
-            "open,next,confirm,flag,dismiss,filter,note,undo,report,sort,method,follow,commands"
+            "open next confirm flag dismiss filter note undo report sort method follow commands"
         )
-        self.show_keys("clear," * bool(desk.board.filter.text) + labels)
+        self.show_keys("clear " * bool(desk.board.filter.text) + labels)
 
     def _show_selected(self) -> None:
         row, tall = self.row, self.size.height >= 32

@@ -18,7 +18,7 @@ from avtui.screens.reviewing import ReviewingScreen
 from avtui.state.desk import Desk
 from avtui.state.row import Row
 from avtui.views.finding import figures, finding
-from avtui.views.header import clickable, title, troubles
+from avtui.views.header import clickable, key_hints, title, troubles
 from avtui.views.methods import compare
 from avtui.views.record import record
 from avtui.views.standing import standing
@@ -72,20 +72,23 @@ class ProblemScreen(ReviewingScreen):
     def redraw(self) -> None:
         desk, row = self.desk, self.row
         self._header.show(lambda width: [title(desk, self.problem, width), *troubles(desk, width)])
-        self._finding.show(self._top, unless=(row, self._tab, self.size))
         result = self.show_terms()
-        own = ""
+        own = []
         if self._tab == _TERMS:
             self._totals.show(partial(self._draw_totals, result), unless=(id(result), self.size))
-            own = "context,"
+            own = ["context"]
         elif self._tab == _TEXTS:
             self._texts.show(result)
-            explanation = result.explanation if result else None
-            own = "pane," + "passage," * bool(explanation and explanation.shared)
-            own += "stretch," * bool(explanation and explanation.windows)
+            if result and (explanation := result.explanation):
+                own = ["passage"] * bool(explanation.shared) + ["stretch"] * bool(
+                    explanation.windows
+                )
+            own.append("pane")
         else:
             self._show_page(row, result)
-        self.show_keys(f"back,{own}next,confirm,flag,dismiss,note,report,undo,bundle,method")
+        self._finding.show(partial(self._top, own), unless=(row, self._tab, own, self.size))
+        always = "help quit" if self.has_class("-wide") else "help"
+        self.show_keys("back next confirm flag dismiss note report undo bundle method", always)
 
     def _show_page(self, row: Row | None, result: Result | None) -> None:
         link = self.app.link
@@ -99,7 +102,8 @@ class ProblemScreen(ReviewingScreen):
         else:
             self._page.show(partial(standing, result, link.leads(row)))
 
-    def _top(self, width: int) -> list[Content]:
+    def _top(self, own: list[str], width: int) -> list[Content]:
+        """The finding, and the tabs with the keys that are the open one's `own`."""
         row, tall = self.row, self.size.height >= 32
         gap = [BLANK] * tall
         if row is None:
@@ -114,7 +118,9 @@ class ProblemScreen(ReviewingScreen):
             for index, name in enumerate(_TABS)
         ]
         bar = join(tabs)
-        bar += plain(" " + "─" * (width - bar.cell_length - 1), MUTED)
+        hints = key_hints(self.bindings_of(own), width - bar.cell_length - 2)
+        rule = "─" * (width - bar.cell_length - hints.cell_length - 1 - bool(hints))
+        bar = join([bar, plain(rule, MUTED), hints])
         return [
             *gap,
             *finding(row, width, 8 if tall else 5),

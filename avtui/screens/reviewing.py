@@ -1,5 +1,6 @@
 """What the table and the open problem have in common: deciding, and reporting."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -60,10 +61,14 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
         """The bindings that the command palette offers."""
         return [*keys.DECIDING, *keys.GENERAL]
 
-    def show_keys(self, labels: str) -> None:
+    def bindings_of(self, labels: Sequence[str]) -> list[Binding]:
         by_label = {key.description: key for key in (*self.commands(), *keys.PANES)}
-        chosen = [by_label[label] for label in f"{labels},help,quit".split(",")]
-        self.key_bar.show(partial(key_bar, chosen), unless=labels)
+        return [by_label[label] for label in labels]
+
+    def show_keys(self, labels: str, always: str = "help quit") -> None:
+        """The key bar: as many of `labels` as fit, and `always` at the right."""
+        view = partial(key_bar, self.bindings_of(labels.split()), self.bindings_of(always.split()))
+        self.key_bar.show(view, unless=(labels, always))
 
     def show_terms(self) -> Result | None:
         """Fill the term table, and give the explained result once there is one."""
@@ -120,6 +125,8 @@ class ReviewingScreen(Screen[None], inherit_bindings=False):
     def _decidable(self) -> Row | None:
         row = self.row
         if row and row.result and not row.activity:
+            # The top line may still be changing, and a note has to follow its flag.
+            self.desk.board.select(row.id)
             return row
         self.app.say("That needs a problem with a result.", "warning")
         return None

@@ -1,7 +1,10 @@
 """The plain words that come before any figure."""
 
+from collections.abc import Iterable
+
 from textual.content import Content
 
+from avd.report.wording import limits
 from avd.sentences import likelihood_ratio, percent, sentence
 from avtui.drawing.figures import gauge
 from avtui.drawing.styles import MUTED, NOTICE, VERDICT_STYLES
@@ -18,11 +21,11 @@ def finding(row: Row, width: int, most: int) -> list[Content]:
     lines = prose(sentence(result), width)
     if row.review.outdated:
         changed = f"The texts have changed since this was {row.review.state}. Decide again."
-        lines += wrap(plain(changed, NOTICE), width, plain("! ", NOTICE))
-    return _cut(lines + limits(result.warnings, width), most, width)
+        lines += cautions([changed], width)
+    return _cut(lines + cautions(limits(result), width), most, width)
 
 
-def limits(warnings: tuple[str, ...], width: int) -> list[Content]:
+def cautions(warnings: Iterable[str], width: int) -> list[Content]:
     lead = plain("! ", NOTICE)
     return [line for warning in warnings for line in wrap(plain(warning, NOTICE), width, lead)]
 
@@ -54,5 +57,5 @@ def _cut(lines: list[Content], most: int, width: int) -> list[Content]:
     if len(lines) <= most:
         return lines
     more = plain(" more in Record", MUTED)
-    last = lines[most - 1].truncate(max(width - more.cell_length - 1, 1)).rstrip()
+    last = lines[most - 1].wrap(max(width - more.cell_length - 1, 1))[0].rstrip()
     return [*lines[: most - 1], last + plain("…", NOTICE) + more]

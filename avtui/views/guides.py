@@ -6,13 +6,14 @@ from textual.binding import Binding
 from textual.content import Content
 
 from avd.folders.layout import LAYOUTS
+from avd.report.wording import TERM_SIGNS
 from avtui import keys
 from avtui.drawing.styles import KEY, MUTED, NOTICE
 from avtui.drawing.text import BLANK, left, plain, prose, section, side_by_side, wrap
 from avtui.state.desk import Desk
 from avtui.views.header import clickable, event_line
 
-SIGNS = {
+_SIGNS = {
     "= ≠ ?": "Same author, different in style, undecided",
     "+ ~": "New, or changed, since you last looked",
     "✓ ⚑ –": "Confirmed, flagged, dismissed",
@@ -25,10 +26,11 @@ _KEYS = 12
 def help_page(width: int) -> list[Content]:
     column = width if width < 110 else width // 2 - 2
     blocks = [section(name, _keys(group, column)) for name, group in keys.GROUPS.items()]
-    blocks.append(section("Signs", _table(SIGNS.items(), column)))
+    blocks.append(section("Signs", _table(_SIGNS.items(), column)))
+    blocks.append(section("Terms", _table(TERM_SIGNS.items(), column)))
     if column == width:
         return [line for block in blocks for line in block]
-    halves = [blocks[0] + blocks[1] + blocks[3], blocks[2] + blocks[4] + blocks[5]]
+    halves = [blocks[0] + blocks[1] + blocks[3] + blocks[5], blocks[2] + blocks[4] + blocks[6]]
     return side_by_side(halves, column)
 
 

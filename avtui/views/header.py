@@ -11,7 +11,7 @@ from avtui import keys
 from avtui.drawing import styles
 from avtui.drawing.figures import columns, gauge
 from avtui.drawing.styles import ACCENT, KEY, MUTED, NOTICE, SAME, TROUBLE
-from avtui.drawing.text import BLANK, counted, join, plain, shorten, spread, wrap
+from avtui.drawing.text import BLANK, counted, flow, join, plain, shorten, spread, wrap
 from avtui.state.desk import Desk, Event
 
 _TONES = styles.VERDICT_STYLES | {"trouble": TROUBLE, "plain": MUTED}
@@ -55,15 +55,19 @@ def event_line(event: Event, width: int) -> Content:
     return join([clock, name, plain(event.text, _TONES[event.tone])])
 
 
-def key_bar(bindings: Sequence[Binding], width: int) -> list[Content]:
-    """As many of `bindings` as fit, and always the last two."""
+def key_hints(bindings: Sequence[Binding], width: int) -> Content:
+    """As many of `bindings` as fit."""
     hints = [
         clickable(plain(keys.names(key)[0], KEY) + plain(f" {key.description}"), key.action)
         for key in bindings
     ]
-    while len(hints) > 2 and join(hints, "  ").cell_length > width:
-        del hints[-3]
-    return [spread(join(hints[:-2], "  "), join(hints[-2:], "  "), width)]
+    fitting = flow(hints, width, "  ")
+    return fitting[0] if fitting else BLANK
+
+
+def key_bar(bindings: Sequence[Binding], always: Sequence[Binding], width: int) -> list[Content]:
+    end = key_hints(always, width)
+    return [spread(key_hints(bindings, width - end.cell_length - 2), end, width)]
 
 
 def filter_keys(width: int) -> list[Content]:

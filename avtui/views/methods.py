@@ -11,14 +11,15 @@ from avd.sentences import percent
 from avtui.drawing.figures import bar, verdict_label
 from avtui.drawing.styles import ACCENT, HEADING, MUTED, NOTICE, VERDICT_STYLES
 from avtui.drawing.text import BLANK, flow, join, left, plain, prose, side_by_side
-from avtui.views.finding import limits
-from avtui.views.terms import weighed
+from avtui.views.finding import cautions
+from avtui.views.terms import TermColumns, weighed
 
 _ABOUT: dict[MethodName, str] = {
     "fusion": "Weighs many habits against what is ordinary. The most accurate of the three.",
     "spatium": "Is the unknown nearer to the known than to impostors? Shorter is nearer.",
     "eer": "Each category votes “same” if its similarity ● passes its threshold │.",
 }
+_TERMS = 15
 
 Answers = Mapping[MethodName, Result | AvdError | None]
 
@@ -31,7 +32,8 @@ def compare(answers: Answers, told: tuple[str, ...], width: int) -> list[Content
     if width >= 132:
         column = (width - 8) // 3
         blocks = [_block(method, answer, told, column) for method, answer in answers.items()]
-        return side_by_side(blocks, column)
+        terms = [_terms(answer, column) for answer in answers.values()]
+        return [*side_by_side(blocks, column), BLANK, *side_by_side(terms, column)]
     lines = flow((_title(method, answer) for method, answer in answers.items()), width)
     for method, answer in answers.items():
         lines += [BLANK, *_block(method, answer, told, width)]
@@ -60,7 +62,15 @@ def _block(
     lines += [_vote(vote, width) for vote in answer.explanation.votes]
     if not all(vote.in_ensemble for vote in answer.explanation.votes):
         lines += prose("Votes in brackets are outside the ensemble and do not count.", width, MUTED)
-    return lines + limits(tuple(text for text in answer.warnings if text not in told), width)
+    return lines + cautions((text for text in answer.warnings if text not in told), width)
+
+
+def _terms(answer: Result | AvdError | None, width: int) -> list[Content]:
+    if not (isinstance(answer, Result) and answer.explanation and answer.explanation.terms):
+        return []
+    terms = answer.explanation.terms[:_TERMS]
+    columns = TermColumns.fitting(answer, terms, width)
+    return [columns.heading(), *map(columns.line, terms)]
 
 
 def _families(explanation: Explanation, width: int) -> list[Content]:

@@ -2,14 +2,15 @@
 
 from textual.content import Content
 
+from avd.report.wording import limits, signed
 from avd.results import Result
 from avd.reviews.decisions import Decision, Review
 from avd.sentences import likelihood_ratio, percent
-from avtui.drawing.figures import signed, verdict_label
+from avtui.drawing.figures import verdict_label
 from avtui.drawing.styles import ACCENT, MUTED, NOTICE
 from avtui.drawing.text import flow, left, plain, prose, section, wrap
 from avtui.state.row import Row
-from avtui.views.finding import limits, why_no_result
+from avtui.views.finding import cautions, why_no_result
 from avtui.views.rows import review_label
 
 
@@ -20,8 +21,8 @@ def record(row: Row, width: int) -> list[Content]:
     none = prose("None yet: c confirms, f flags, d dismisses and a adds a note.", width, MUTED)
     lines = section("Decisions", decisions or none)
     if result := row.result:
-        if result.warnings:
-            lines += section("Limits", limits(result.warnings, width))
+        if told := limits(result):
+            lines += section("Limits", cautions(told, width))
         lines += section("The result rests on", _basis(result, width))
     else:
         lines += section("Why there is no result", prose(why_no_result(row), width))

@@ -14,7 +14,9 @@ from avtui.state.row import Freshness, Row
 WAITING = "no unknown document yet"
 
 _VERDICT, _PERCENT, _WORDS, _LANGUAGE, _AGE, _REVIEW, _TRUTH = 11, 6, 6, 4, 4, 13, 8
-_REVIEW_SIGNS = 7
+_REVIEW_SIGNS = 8
+# One long name is shortened, and does not squeeze every row's bar and review.
+_NAME = 30
 _DETAILS = _WORDS + _LANGUAGE + _AGE + 4
 _FRESH_SIGNS = {"new": "+", "changed": "~", None: " "}
 _STATES = {
@@ -42,7 +44,7 @@ class RowColumns:
     @classmethod
     def fitting(cls, width: int, longest_name: int, truth: bool) -> "RowColumns":
         room = width - _VERDICT - _PERCENT - _REVIEW_SIGNS - 5 - truth * (_TRUTH + 1)
-        name = max(longest_name + 1, 10)
+        name = min(max(longest_name + 1, 10), _NAME)
         details = room - _DETAILS - 4 >= min(name, 20)
         room -= details * _DETAILS
         worded = room - (_REVIEW - _REVIEW_SIGNS) - 4 >= name
@@ -67,8 +69,9 @@ class RowColumns:
         start = [plain(_FRESH_SIGNS[freshness], FRESH) + name, fit(state_label(row), _VERDICT)]
         answer, result = row.answer, row.result
         if answer is None or result is None:
-            cause = answer.error.message if answer and answer.error else ""
-            cause = WAITING if row.activity == "waiting" else _from_file_name(cause, row.id)
+            cause = WAITING * (row.activity == "waiting")
+            if answer and answer.error:
+                cause = answer.error.message.removeprefix(f"{answer.person}/")
             return join([*start, plain(cause, MUTED)])
         style = MUTED if row.activity else VERDICT_STYLES[result.verdict]
         details = [
@@ -113,9 +116,3 @@ def _truth(row: Row, label: bool | None) -> Content:
 
 def _thousands(words: int) -> str:
     return f"{words:,}" if words < 100_000 else f"{words // 1000}k"
-
-
-def _from_file_name(message: str, problem: str) -> str:
-    """A message that opens with a long path would fill the line before it came to the cause."""
-    person = problem.partition("/")[0] + "/"
-    return message.partition(person)[2] or message if message.startswith("/") else message

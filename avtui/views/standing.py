@@ -5,11 +5,13 @@ from bisect import bisect_right
 from textual.content import Content
 
 from avd.errors import AvdError
+from avd.report.plots import Plot, Tick, among_calibration
 from avd.results import Distribution, Lead, Leads, Result
 from avd.sentences import percent
-from avtui.drawing.figures import columns, gauge, signed
+from avtui.drawing.figures import columns, gauge
 from avtui.drawing.styles import ACCENT, DIFFERENT, MUTED, NOTICE, SAME
 from avtui.drawing.text import (
+    BLANK,
     counted,
     join,
     left,
@@ -28,7 +30,7 @@ def standing(result: Result | None, leads: Leads | AvdError | None, width: int) 
     if width < 120:
         return _place(result, width, 2) + _leads(leads, width)
     column = width // 2 - 2
-    return side_by_side([_place(result, column, 5), _leads(leads, column)], column)
+    return side_by_side([_place(result, column, 8), _leads(leads, column)], column)
 
 
 def _place(result: Result | None, width: int, height: int) -> list[Content]:
@@ -49,41 +51,44 @@ def _place(result: Result | None, width: int, height: int) -> list[Content]:
     both = [sum(pair) for pair in zip(distribution.same, distribution.different, strict=True)]
     if not (any(both[: own + 1]) and any(both[own:])):
         reading = "This score lies beyond all the calibration scores, so its rarity is unmeasured."
-    chart = _chart(distribution, result.log10_lr, width - _LABEL, height)
-    return section(title, chart + prose(reading, width))
+    chart = _chart(among_calibration(distribution, result.log10_lr), width - _LABEL, height)
+    return section(title, [*chart, *[BLANK] * (height > 2), *prose(reading, width)])
 
 
 def _bin(distribution: Distribution, score: float) -> int:
     return min(max(bisect_right(distribution.edges, score) - 1, 0), len(distribution.same) - 1)
 
 
-def _chart(distribution: Distribution, score: float, room: int, height: int) -> list[Content]:
-    edges, bins = distribution.edges, len(distribution.same)
-    room = room // bins * bins or room
-    largest = max(*distribution.same, *distribution.different)
+def _chart(plot: Plot, room: int, height: int) -> list[Content]:
+    middles = [100 * (x + 0.5) / room for x in range(room)]
     lines = []
-    for name, shares, style in (
-        ("same", distribution.same, SAME),
-        ("different", distribution.different, DIFFERENT),
-    ):
-        chart = columns([shares[x * bins // room] for x in range(room)], largest, height)
+    for name, kind, style in (("same", "for", SAME), ("different", "against", DIFFERENT)):
+        bars = [bar for bar in plot.bars if bar.kind == kind]
+        sizes = [sum(abs(b.size) for b in bars if b.x <= x < b.x + b.width) for x in middles]
         labels = [""] * (height - 1) + [name]
         lines += [
             left(label, _LABEL, style) + plain(line, style)
-            for label, line in zip(labels, chart, strict=True)
+            for label, line in zip(labels, columns(sizes, 100, height), strict=True)
         ]
-    index = _bin(distribution, score)
-    within = (score - edges[index]) / (edges[index + 1] - edges[index])
-    x = min(max(int((index + within) * room / bins), 0), room - 1)
-    axis = Content.assemble(("─" * x, MUTED), ("▲", "bold"), ("─" * (room - x - 1), MUTED))
-    here = f"this problem, {signed(score)}"
-    scale = signed(edges[0], 1).ljust(room - 4) + signed(edges[-1], 1)
     return [
         *lines,
-        left("log10 LR", _LABEL, MUTED) + axis,
-        plain(" " * (_LABEL + min(max(x - len(here) // 2, 0), room - len(here))) + here, "bold"),
-        plain(" " * _LABEL + scale, MUTED),
+        left("evidence", _LABEL, MUTED) + plain(_axis(plot.ticks, room), MUTED),
+        left("", _LABEL) + plain(_pointer(plot.marker or 0, room), "bold"),
     ]
+
+
+def _axis(ticks: list[Tick], room: int) -> str:
+    line = "─" * room
+    for x, times in ticks:
+        label = {0: f"≠ {times} ", 100: f" {times} ="}.get(round(x), f" {times} ")
+        start = min(max(round(x / 100 * room - len(label) / 2), 0), room - len(label))
+        line = line[:start] + label + line[start + len(label) :]
+    return line
+
+
+def _pointer(place: float, room: int) -> str:
+    x = min(int(place / 100 * room), room - 1)
+    return " " * x + "▲ this problem" if place < 50 else "this problem ▲".rjust(x + 1)
 
 
 def _leads(leads: Leads | AvdError | None, width: int) -> list[Content]:
@@ -99,10 +104,11 @@ def _leads(leads: Leads | AvdError | None, width: int) -> list[Content]:
         join([left(shorten(copy.id, name), name), plain(f"about {counted(copy.words, 'word')}")])
         for copy in leads.copies
     ]
-    return [
-        *section(title, similar if leads.similar else [plain("Nobody to compare.", MUTED)]),
-        *section("Unknowns that share passages with this one", copies or [plain("None.", MUTED)]),
-    ]
+    alike = section(title, similar if leads.similar else [plain("Nobody to compare.", MUTED)])
+    copied = section(
+        "Unknowns that share passages with this one", copies or [plain("None.", MUTED)]
+    )
+    return copied + alike if copies else alike + copied
 
 
 def _lead(lead: Lead, name: int) -> Content:

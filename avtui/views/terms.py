@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.content import Content
 
+from avd.report.wording import TERM_SIGNS, rate, signed, term_label
 from avd.results import Explanation, Result, Share, Term
-from avtui.drawing.figures import balance, bar, signed, verdict_label
+from avtui.drawing.figures import balance, bar, verdict_label
 from avtui.drawing.styles import ACCENT, MUTED, leaning
 from avtui.drawing.text import BLANK, fit, flow, join, left, plain, prose, right, section, spread
 
@@ -38,7 +39,7 @@ class TermColumns:
         family = min(max(map(len, families)), room // 3) if room >= 44 and len(families) > 1 else 0
         room -= family + bool(family)
         longest = max(cell_len(term.term) for term in terms)
-        term = max(min(longest + 1, room // 2), 8)
+        term = max(min(longest + 1, max(room // 2, room - 12)), 8)
         side = min(max((room - term) // 2, 3), 24)
         largest = max(abs(term.contribution) for term in terms)
         return cls(result.log10_lr is not None, largest, others, term, family, side)
@@ -77,17 +78,6 @@ class TermColumns:
         )
 
 
-def term_label(term: Term) -> str:
-    """A space at either end is part of the term, so it has to show."""
-    core = term.term.strip(" ")
-    return term.term.replace(" ", "␣") if core != term.term else core
-
-
-def rate(frequency: float | None) -> str:
-    """Per thousand."""
-    return "–" if frequency is None else f"{frequency * 1000:.1f}"
-
-
 def totals_panel(result: Result, explanation: Explanation, width: int) -> list[Content]:
     """Totals by family, and how to read the table."""
     if result.log10_lr is None:
@@ -102,19 +92,17 @@ def totals_panel(result: Result, explanation: Explanation, width: int) -> list[C
         lines += [plain("─" * width, MUTED), weighed([total], largest, width, 5)[0].stylize("bold")]
         lines += [BLANK, plain("Not in the table", "bold")] if explanation.remainder else []
         lines += weighed(explanation.remainder, largest, width, 5)
-        guide = (
-            "A positive weight speaks for the same author and a negative one for different "
-            "authors. The weights add up to the total. No single term proves anything."
-            "\n\n‹word› is any word, -ed an ending, [th] a run of letters and ␣ a space."
-        )
-    guide += "\n\nRates are per 1,000, in the unknown, the known and other people's documents."
-    return section("Totals by family", lines) + prose(guide, width, MUTED)
+        guide = "The weights add up to the total. No single term proves anything."
+    guide += " Rates are per 1,000, in the unknown, the known and other people's documents."
+    signs = [left(sign, 12) + plain(meaning, MUTED) for sign, meaning in TERM_SIGNS.items()]
+    notation = [BLANK, *signs] * (result.log10_lr is not None)
+    return section("Totals by family", lines) + prose(guide, width, MUTED) + notation
 
 
 def totals_summary(explanation: Explanation, width: int) -> list[Content]:
     """The same totals, for a narrow screen."""
     totals = (join([plain(name, MUTED), total]) for name, total in _totals(explanation))
-    return flow(totals, width, "  ")
+    return flow([*totals, plain("(rates are per 1,000)", MUTED)], width, "  ")
 
 
 def weighed(shares: Sequence[Share], largest: float, width: int, side: int) -> list[Content]:

@@ -3,57 +3,30 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
 
 from rich.cells import cell_len
 from textual.content import Content
 
+from avd.report.highlights import Mark, by_name, runs
+from avd.report.wording import rate, signed, term_label
 from avd.results import Explanation, Span, Term, Text, Window
 from avd.sentences import printable
-from avtui.drawing import styles
-from avtui.drawing.figures import signed
-from avtui.drawing.styles import HEADING, MUTED, leaning
+from avtui.drawing.styles import HEADING, MARK_TERM, MARKS, MUTED, leaning
 from avtui.drawing.text import BLANK, counted, flow, join, plain, prose, tail
-from avtui.views.terms import rate, term_label
 
-# With more terms than this marked, most of a text is, and nothing stands out.
-_MARKED_TERMS = 30
 _MOST_OCCURRENCES = 200
-_MARKS = ("", styles.MARK_FOR, styles.MARK_AGAINST, styles.MARK_SHARED, styles.MARK_LEFT_OUT)
-_FOR, _AGAINST, _SHARED, _LEFT_OUT = range(1, 5)
 
-
-def mark(explanation: Explanation, weighed: bool) -> list[bytearray]:
-    """For each text, a code a character. Later marks cover earlier ones."""
-    marks = [bytearray(len(text.text)) for text in explanation.texts]
-
-    def cover(span: Span, code: int) -> None:
-        codes = marks[span.document]
-        codes[span.start : span.end] = bytes([code]) * len(codes[span.start : span.end])
-
-    strongest = sorted(explanation.terms, key=lambda term: abs(term.contribution))[-_MARKED_TERMS:]
-    for term in strongest:
-        for span in term.spans:
-            cover(span, _FOR if weighed and term.contribution > 0 else _AGAINST)
-    for passage in explanation.shared:
-        cover(passage.unknown, _SHARED)
-        cover(passage.known, _SHARED)
-    for document, text in enumerate(explanation.texts):
-        for part in text.left_out:
-            cover(Span(document, part.start, part.end), _LEFT_OUT)
-    return marks
+Marks = Sequence[Sequence[Mark | None]]
 
 
 def legend(explanation: Explanation, weighed: bool, width: int) -> list[Content]:
-    items = [plain("adds most to the distance", styles.MARK_AGAINST)]
+    items = [plain("adds most to the distance", MARKS["gap"])]
     if weighed:
-        items = [plain("for same", styles.MARK_FOR), plain("for different", styles.MARK_AGAINST)]
+        items = [plain("for same", MARKS["for"]), plain("for different", MARKS["against"])]
     if explanation.shared:
-        items.append(plain(counted(len(explanation.shared), "shared passage"), styles.MARK_SHARED))
+        items.append(plain(counted(len(explanation.shared), "shared passage"), MARKS["shared"]))
     if reasons := sorted({part.reason for text in explanation.texts for part in text.left_out}):
-        items.append(
-            plain("left out", styles.MARK_LEFT_OUT) + plain(f" {', '.join(reasons)}", MUTED)
-        )
+        items.append(plain("left out", MARKS["left-out"]) + plain(f" {', '.join(reasons)}", MUTED))
     return flow(items, width)
 
 
@@ -63,7 +36,7 @@ class WrappedTexts:
     def __init__(self, texts: Sequence[Text], documents: range, width: int) -> None:
         self._texts = texts
         self._lines: list[tuple[int, int, int]] = []
-        self._order = sorted(documents, key=lambda document: texts[document].name)
+        self._order = by_name(texts, documents)
         for document in self._order:
             if len(documents) > 1:
                 self._lines += [(document, -2, -2)] * bool(self._lines) + [(document, -1, -1)]
@@ -72,17 +45,15 @@ class WrappedTexts:
     def __len__(self) -> int:
         return len(self._lines)
 
-    def draw(self, index: int, marks: Sequence[bytearray]) -> Content:
+    def draw(self, index: int, marks: Marks) -> Content:
         document, start, end = self._lines[index]
         text = self._texts[document]
         if start < 0:
             return plain(f"── {file_name(text)}", HEADING) if start == -1 else BLANK
-        parts = []
-        for code, run in groupby(marks[document][start:end]):
-            stop = start + len(list(run))
-            parts.append(plain(text.text[start:stop], _MARKS[code]))
-            start = stop
-        return Content.assemble(*parts)
+        parts = runs(text.text[start:end], marks[document][start:end])
+        return Content.assemble(
+            *(plain(run, MARKS[mark.kind] if mark else "") for run, mark in parts)
+        )
 
     def line_of(self, document: int, offset: int) -> int:
         if document not in self._order:
@@ -157,7 +128,7 @@ def _occurrence(span: Span, texts: Sequence[Text], width: int) -> Content:
     before = tail(text[max(span.start - side, 0) : span.start], side)
     parts = [
         plain(" " * (side - cell_len(before)) + before),
-        plain(text[span.start : span.end], styles.MARK_TERM),
+        plain(text[span.start : span.end], MARK_TERM),
         plain(text[span.end : span.end + width]),
     ]
     return join(parts, "").truncate(width)

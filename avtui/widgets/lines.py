@@ -110,6 +110,9 @@ class CursorLines(Lines):
     def reveal_cursor(self) -> None:
         self.scroll_to_line(min(max(self.top, self.cursor - self.page + 1), self.cursor))
 
+    def on_resize(self) -> None:
+        self.reveal_cursor()
+
     def action_move(self, lines: int) -> None:
         if self.count:
             self.refresh_line(self.cursor + self.HEADINGS)

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.message import Message
 
 from avd.results import Text
-from avtui.views.texts import WrappedTexts
+from avtui.views.texts import Marks, WrappedTexts
 from avtui.widgets.lines import Lines
 
 
@@ -15,7 +15,7 @@ class TextPane(Lines):
         pass
 
     _texts: Sequence[Text] = ()
-    _marks: Sequence[bytearray] = ()
+    _marks: Marks = ()
     _documents = range(0)
     _wrapped = WrappedTexts((), range(0), 1)
     _wrapped_width = 0
@@ -26,7 +26,7 @@ class TextPane(Lines):
         """The document and offset at the top of the pane."""
         return self._wrapped.place_of(self.top) if self.count else (0, 0)
 
-    def show(self, texts: Sequence[Text], marks: Sequence[bytearray], documents: range) -> None:
+    def show(self, texts: Sequence[Text], marks: Marks, documents: range) -> None:
         """The reader keeps their place if the texts are the same."""
         self._marks = marks
         if texts != self._texts:

@@ -4,9 +4,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
+from avd.report import highlights
 from avd.results import Explanation, Result
 from avtui.drawing.text import counted, plain
-from avtui.views.texts import file_name, legend, mark, strip
+from avtui.views.texts import file_name, legend, strip
 from avtui.widgets.lines import Banner
 from avtui.widgets.text_pane import TextPane
 
@@ -32,7 +33,10 @@ class Texts(Vertical):
         self._weighed = result is not None and result.log10_lr is not None
         self._passage = self._stretch = -1
         texts = explanation.texts if explanation else ()
-        marks = mark(explanation, self._weighed) if explanation else []
+        marks = []
+        if result and explanation:
+            terms = highlights.shown_terms(result, explanation)
+            marks = [highlights.marks(explanation, number, terms) for number in range(len(texts))]
         self.unknown.show(texts, marks, range(min(len(texts), 1)))
         self.known.show(texts, marks, range(1, len(texts)))
         known = file_name(texts[1]) if len(texts) == 2 else counted(len(texts) - 1, "document")

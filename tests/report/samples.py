@@ -56,14 +56,15 @@ def contents(name="writer-a", options=None, setting="folder", rates=RATES):
         rates = {"unknown": 0.02, "known": 0.004, "reference": 0.01}
         return Term(term=word, family="words", contribution=contribution, spans=spans, **rates)
 
+    baseline = Share("baseline", -0.38)
     explanation = Explanation(
         terms=(term("the", -0.4), term("my", -0.2), term("of", 0.1), term(name, 0.05)),
         texts=(
             Text(name, "u", bodies[0], (LeftOut(200, 300, "long quotation"),)),
             Text("earlier.txt", "k", bodies[1], ()),
         ),
-        families=(Share("function words", -1.2), Share("punctuation", 0.2)),
-        remainder=(Share("calibration", -0.38),),
+        families=(Share("function words", -1.2), Share("punctuation", 0.2), baseline),
+        remainder=(Share("smaller terms", -0.55), baseline),
         shared=(Passage(Span(0, 400, 480), Span(1, 10, 90), 14),),
         windows=(Window(Span(0, 0, 1500), -0.5), Window(Span(0, 1500, 3000), 0.2)),
         distribution=Distribution((-2, -1, 0, 1, 2), (0, 0.1, 0.4, 0.5), (0.5, 0.3, 0.15, 0.05)),

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from avd.options import Options
 from avd.report import highlights, plots
+from avd.report.contents import ErrorRates
 from avd.report.page import render
 from avd.results import Distribution, Explanation, LeftOut, Span, Term, Text
 from tests.report.samples import contents, parse, prose
@@ -30,6 +31,17 @@ def test_a_problems_page_states_the_finding_and_all_that_qualifies_it():
         "en@0123456789ab",
     ]:
         assert part in page
+
+
+def test_the_families_alone_add_up_to_the_ratio():
+    table = parse(render(contents())).find("th", string="Family").find_parent("table")
+    weights = [float(cell.get_text().replace("−", "-")) for cell in table.select("td.number")]
+    assert weights == [-1.2, 0.2, -0.38, -1.38]
+
+
+def test_no_error_rate_reads_as_zero():
+    page = prose(render(contents(rates={"folder": ErrorRates(900, 0.2, 0, 0.012)})))
+    assert "20% <0.1% 1.2%" in page
 
 
 def test_the_error_rates_are_those_of_the_setting():
@@ -75,6 +87,18 @@ def test_marks_cover_the_terms_and_what_was_not_compared():
     assert set(marked("for")) == {"of", "writer-a"}
     assert "\n\n".join(marked("left-out")) == body[200:300]
     assert "\n\n".join(marked("shared")) == body[400:480]
+
+
+def test_a_term_that_would_paint_over_the_text_is_not_marked():
+    def term(*spans):
+        spans = tuple(Span(0, *span) for span in spans)
+        return Term(term="a", family="", unknown=0, known=0, contribution=1, spans=spans)
+
+    everywhere = term(*((start, start + 5) for start in range(0, 2000, 20)))
+    terms = [everywhere, term((100, 150)), term((7, 9))]
+    explanation = Explanation(terms=tuple(terms), texts=(Text("", "", "a" * 2000, ()),))
+    marks = highlights.marks(explanation, 0, {"for": terms})
+    assert [place for place, mark in enumerate(marks) if mark] == [7, 8]
 
 
 spans = st.lists(st.tuples(st.integers(0, 40), st.integers(0, 10)), max_size=6)

@@ -30,6 +30,7 @@ async def test_each_method_shows_the_verdicts_of_avd_batch(folder):
             for name, line in batch(folder, "--method", method).items():
                 await officer.sees_row(name, line["verdict"], percent(line["probability"]))
             await officer.sees("weight" if method == "fusion" else "share")
+            assert ("often wrong" in officer.screen) == (method != "fusion")
             assert not officer.board.fresh
             await officer.press("m")
 

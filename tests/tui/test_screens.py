@@ -117,6 +117,36 @@ async def test_a_tiny_terminal_does_no_harm(size):
         await officer.sees("Student 02/essay.pdf", "function words")
 
 
+async def test_the_cursor_stays_in_sight_when_the_table_shrinks():
+    many = [answer(f"Student {number:02}/essay.txt", result(number / 10)) for number in range(30)]
+    async with running(fixed_app(many)) as officer:
+        await officer.sees("weight")
+        await officer.press("G", "k")
+        officer.app.desk.set_lost("The daemon has gone. " * 9)
+        await officer.sees("daemon lost", "▌ Student 29")
+
+
+@pytest.mark.parametrize(("size", "review"), [(SMALL, "⚑ flag✎"), (WIDE, "⚑ flagged✎")])
+async def test_one_long_name_does_not_crowd_out_the_review(size, review):
+    given = [answer("short/a.txt", result(-2)), answer("long " * 20 + "/a.txt", result(2))]
+    async with running(fixed_app(given), size) as officer:
+        await officer.sees("weight")
+        await officer.press("f", "a", "x", "enter")
+        await officer.sees_row("▌ short/a.txt", review)
+
+
+async def test_a_note_follows_its_flag_while_the_first_results_arrive():
+    app = fixed_app([])
+    async with running(app) as officer:
+        await officer.sees("no problems in this folder")
+        app.link.feed(answer("first/a.txt", result(-1)))
+        await officer.sees("weight")
+        await officer.press("f")
+        app.link.feed(answer("later/a.txt", result(-2)))
+        await officer.press("a", "x", "enter")
+        await officer.sees_row("first/a.txt", "⚑ flagged✎")
+
+
 async def test_the_mouse_selects_opens_and_presses_keys():
     async with running(fixed_app()) as officer:
 
@@ -127,6 +157,7 @@ async def test_the_mouse_selects_opens_and_presses_keys():
                 offset=(line.index(words), officer.screen.splitlines().index(line))
             )
 
+        await officer.sees("weight")
         await click("Student 03")
         assert officer.selected == "Student 03/essay.odt"
         await click("Student 03")
