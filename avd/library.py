@@ -4,21 +4,15 @@ Every function takes the command line's options by name: `method`, `model`, `lan
 `reference`, `band`, `prior`, `exclude` and `spatium`. Bad input raises `AvdError`.
 """
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from avd.arguments import AnyPath, TextOrFile, text_or_file, texts_or_files
 from avd.batch.run import answers
 from avd.engine.engine import Engine
-from avd.errors import AvdError
 from avd.options import make_options
 from avd.results import Answer, Result
-
-AnyPath = str | os.PathLike[str]
-TextOrFile = str | os.PathLike[str]
-
-_LONGEST_PATH = 4096
 
 _engine = Engine()
 
@@ -35,10 +29,9 @@ def verify(
 
     `workspace` adds a folder's other documents to the reference; `explain` adds the evidence.
     """
-    documents = [known] if isinstance(known, str | bytes | os.PathLike) else known
     return _engine.verify(
-        [_text_or_file(document) for document in documents],
-        _text_or_file(unknown),
+        texts_or_files(known),
+        text_or_file(unknown),
         make_options(**options),
         None if workspace is None else Path(workspace),
         explain,
@@ -59,18 +52,3 @@ def verify_folder(folder: AnyPath, *, workers: int | None = 1, **options: Any) -
     `workers=None` starts a process for each core.
     """
     return answers(folder, make_options(**options), workers=workers)
-
-
-def _text_or_file(document: object) -> str | Path:
-    if isinstance(document, os.PathLike):
-        return Path(document)
-    if not isinstance(document, str):
-        kind = type(document).__name__
-        raise AvdError("bad_document", f"A document is a str or a Path, not {kind}.")
-    if len(document) < _LONGEST_PATH and os.path.isfile(document):
-        raise AvdError(
-            "bad_document",
-            f"{document!r} is the name of a file, but a str is taken as the text itself. "
-            f"Give pathlib.Path({document!r}).",
-        )
-    return document

@@ -2,12 +2,15 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from avd.errors import AvdError
+
+# A folder for each shipped model, whose name wins over a user's folder unless that is `./en`.
+SHIPPED = (Path(__file__).parent / "models" / "shipped").resolve()
 
 MethodName = Literal["fusion", "spatium", "eer"]
 Band = Literal["careful", "pan"]
@@ -45,9 +48,7 @@ def make_options(**choices: Any) -> Options:
     try:
         return anchored(convert(given, Options, strict=False), Path())
     except ValidationError as error:
-        reason, _, place = str(error).replace("Object contains", "An").partition(" - at ")
-        subject = f"The option {place.replace('$.', '')}" if place else "An option"
-        raise AvdError("bad_option", f"{subject} is wrong. {reason}.") from error
+        raise AvdError("bad_option", _complaint(str(error))) from error
 
 
 def anchored(options: Options, directory: Path) -> Options:
@@ -57,8 +58,7 @@ def anchored(options: Options, directory: Path) -> Options:
         return str((directory / path).absolute())
 
     model, reference = options.model, options.reference
-    # Shipped models are named by language code; `./en` is the folder of that name.
-    if model and not (model.isalpha() and len(model) <= 3):
+    if model and not (model.isalpha() and os.path.isdir(SHIPPED / model)):
         model = absolute(model)
     return replace(
         options,
@@ -66,6 +66,20 @@ def anchored(options: Options, directory: Path) -> Options:
         reference=absolute(reference) if reference and reference != "none" else reference,
         exclude=tuple(map(absolute, options.exclude)),
     )
+
+
+def _complaint(validation: str) -> str:
+    reason, _, place = validation.replace("Object contains", "An").partition(" - at ")
+    name = place.strip("`$.")
+    allowed = {
+        "": Options.__struct_fields__,
+        "method": get_args(MethodName),
+        "band": get_args(Band),
+        "spatium": SpatiumSettings.__struct_fields__,
+    }
+    subject = f"The option `{name}`" if name else "An option"
+    remedy = f" Choose from: {', '.join(allowed[name])}." if name in allowed else ""
+    return f"{subject} is wrong. {reason}.{remedy}"
 
 
 def _plain(value: Any) -> Any:

@@ -6,7 +6,9 @@ from typing import Any, get_args
 
 import click
 
+from avd.errors import AvdError
 from avd.options import Band, MethodName, Options, SpatiumSettings, make_options
+from avd.sentences import printable
 
 
 def _spatium_settings(
@@ -69,7 +71,11 @@ def verification_options(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def with_options(*arguments: Any, **values: Any) -> None:
         chosen = {name: values.pop(name) for name in Options.__struct_fields__}
-        function(*arguments, options=make_options(**chosen), **values)
+        try:
+            options = make_options(**chosen)
+        except AvdError as error:
+            raise click.UsageError(printable(error.message)) from error
+        function(*arguments, options=options, **values)
 
     for option in reversed(_OPTIONS):
         option(with_options)

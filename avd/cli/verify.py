@@ -10,12 +10,13 @@ import msgspec
 from avd.cli.options import verification_options
 from avd.cli.progress import progress_bar
 from avd.options import Options
+from avd.sentences import printable
 
 _PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
-@click.argument("problem", required=False, type=_PATH)
+@click.argument("problems", metavar="[PROBLEM]", nargs=-1, type=_PATH)
 @click.option("--known", metavar="FILE", type=_PATH, multiple=True, help="Repeat for each file.")
 @click.option("--unknown", metavar="FILE", type=_PATH, multiple=True, help="The one in question.")
 @click.option(
@@ -28,7 +29,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--explain", is_flag=True, help="Add the evidence behind the result.")
 @verification_options
 def command(
-    problem: Path | None,
+    problems: tuple[Path, ...],
     known: tuple[Path, ...],
     unknown: tuple[Path, ...],
     workspace: Path | None,
@@ -40,12 +41,14 @@ def command(
 
     Give --known and --unknown, or PROBLEM: a problem's folder, or one file in a person's unknown/.
     """
-    if problem and (known or unknown):
+    if problems and (known or unknown):
         raise click.UsageError(
-            f"Give either PROBLEM or files, not both. If {problem} is a known document, "
-            "put --known before it too."
+            f"Give either PROBLEM or files, not both. If {printable(str(problems[0]))} is a known "
+            "document, put --known before it too."
         )
-    if not problem and not (known and len(unknown) == 1):
+    if len(problems) > 1:
+        raise click.UsageError("Give one PROBLEM. `avd batch FOLDER` answers many.")
+    if not problems and not (known and len(unknown) == 1):
         raise click.UsageError("Give a problem's folder, or --known FILE and one --unknown FILE.")
     from avd.client import Client
 
@@ -55,8 +58,8 @@ def command(
             "explain": explain,
             "on_progress": workspace and (lambda progress: advance(progress.done, progress.total)),
         }
-        if problem:
-            result = client.verify_problem(problem, options, **extras)
+        if problems:
+            result = client.verify_problem(problems[0], options, **extras)
         else:
             result = client.verify(known, unknown[0], options, **extras)
     if as_json:

@@ -1,13 +1,13 @@
 """The methods that both clients have. Each is written once, as the call that it makes."""
 
-import os
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
 from msgspec.structs import asdict
 
+from avd.arguments import AnyPath, TextOrFile, text_or_file, texts_or_files
 from avd.client.exchange import Call, OnProgress
 from avd.options import Options, anchored
 from avd.paths import socket_path
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 A = ParamSpec("A")
 P = TypeVar("P", bound=Options)
 R = TypeVar("R")
-
-AnyPath = str | os.PathLike[str]
 
 _DEFAULTS = Options()
 
@@ -79,8 +77,8 @@ class Calls:
     @_Remote
     @staticmethod
     def verify(
-        known: Sequence[str | Path] | str | Path,
-        unknown: str | Path,
+        known: TextOrFile | Iterable[TextOrFile],
+        unknown: TextOrFile,
         options: Options = _DEFAULTS,
         *,
         workspace: AnyPath | None = None,
@@ -88,7 +86,7 @@ class Calls:
         on_progress: OnProgress | None = None,
     ) -> Call[Result]:
         """Verify documents. A `str` is a text, and a `Path` is a file for the daemon to read."""
-        documents = [known] if isinstance(known, str | Path) else known
+        documents, unknown = texts_or_files(known), text_or_file(unknown)
         return with_options(
             requests.EXPLAIN if explain else requests.VERIFY,
             options,

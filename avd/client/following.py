@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from avd.client.calls import AnyPath, with_options
+from avd.arguments import AnyPath
+from avd.client.calls import with_options
 from avd.client.channel import Channel, in_thread
 from avd.client.exchange import REPEATABLE, Notification
 from avd.errors import AvdError

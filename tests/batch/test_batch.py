@@ -173,7 +173,7 @@ def test_a_refused_batch_leaves_the_old_answers_alone(
     write(tmp_path / "empty.jsonl", "\n")
     old = write(tmp_path / "out" / "answers.txt", "EN001 0.9\n")
     outcome = batch(*arguments, "-o", old, *SPATIUM)
-    assert outcome.exit_code == 1
+    assert outcome.exit_code == (2 if {"--prior", "--spatium"} & {*arguments} else 1)
     assert told in outcome.stderr
     assert [path.read_text() for path in old.parent.iterdir()] == ["EN001 0.9\n"]
 

@@ -1,10 +1,12 @@
 import json
+import shutil
 
 import pytest
 from click.testing import CliRunner
 
 import avd
 from avd.cli.main import main
+from avd.models.catalogue import locate_model
 from tests.conftest import private_home
 from tests.engine.samples import METHODS, PASSAGES, assert_equal
 from tests.writers import pan_workspace, text, write
@@ -39,6 +41,11 @@ def test_json_is_the_librarys_result(folder):
 def test_a_workspace_gives_the_batchs_result(folder):
     printed = run("verify", "EN002", "--workspace", ".", "--method", "spatium", "--json").stdout
     assert_equal(json.loads(printed), list(avd.verify_folder(".", method="spatium"))[1].result)
+
+
+def test_a_model_folder_with_a_short_name_is_found(folder):
+    shutil.copytree(locate_model("en"), folder / "my" / "en")
+    assert json.loads(run("verify", "EN001", "--model", "my", "--json").stdout)["language"] == "en"
 
 
 def test_people_get_a_sentence_and_a_table():
@@ -76,9 +83,11 @@ def test_explain_quotes_a_shared_passage(folder):
         (["."], 1, "avd batch"),
         (["EN001", "--language", "elvish"], 1, "elvish"),
         (["EN001", "--model", "absent"], 1, "absent"),
-        (["EN001", "--reference", ""], 1, "`reference` is wrong"),
+        (["EN001", "--reference", ""], 2, "`reference` is wrong"),
+        (["EN001", "--spatium", "k=1"], 2, "Choose from: m, r, band, terms"),
+        (["EN001", "EN002"], 2, "avd batch"),
         ([], 2, "--known FILE"),
-        (["--known", "a", "b", "--unknown", "c"], 2, "put --known before it"),
+        (["--known", "a", "b", "c", "--unknown", "d"], 2, "put --known before it"),
         (["--known", "a", "--unknown", "b", "--unknown", "c"], 2, "one --unknown"),
     ],
 )

@@ -41,6 +41,15 @@ def test_typed_calls_equal_the_librarys(daemon, folder, monkeypatch):
         assert (steps[-1].done, steps[-1].total) == (6, 6)
 
 
+def test_documents_are_taken_as_the_library_takes_them(daemon, folder):
+    problem = folder / "EN001"
+    with Client() as client:
+        result = client.verify(problem.glob("known*"), problem / "unknown.txt", SPATIUM)
+        assert result == avd.verify_problem(problem, method="spatium")
+        with pytest.raises(AvdError, match=r"pathlib\.Path"):
+            client.verify(text(1), str(problem / "unknown.txt"))
+
+
 def test_a_file_whose_name_is_not_utf8_is_read(daemon, tmp_path):
     path = tmp_path / os.fsdecode(b"caf\xe9.txt")
     try:
