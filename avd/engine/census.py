@@ -159,9 +159,9 @@ class Census(Generic[Source]):
         return {author: frozenset(found) for author, found in self._unknowns.items()}
 
 
-def with_own(problem: Problem, unknowns: frozenset[str]) -> Problem:
-    """Add the person's unknowns to `own`. A method leaves out the problem's documents itself."""
-    return replace(problem, own=problem.own | unknowns if problem.own else unknowns)
+def with_own(problem: Problem, digests: frozenset[str]) -> Problem:
+    """Add to the person's own documents. A method leaves out the problem's documents itself."""
+    return replace(problem, own=problem.own | digests if problem.own else digests)
 
 
 def reference_of(sample: Iterable[Candidate[Document]], exclusive: bool = False) -> Reference:

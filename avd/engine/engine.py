@@ -19,7 +19,7 @@ from avd.folders.listing import contains, entries
 from avd.options import Options
 from avd.results import Result
 
-CACHE_BYTES = 48_000_000
+CACHE_BYTES = 32 << 20
 _CLOSED_WORKSPACES = 2
 _DEFAULTS = Options()
 

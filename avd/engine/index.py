@@ -10,6 +10,7 @@ from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
 from avd.documents.limits import megabytes
 from avd.documents.naming import printable
+from avd.engine.cache import Cache
 from avd.engine.census import (
     Candidate,
     Census,
@@ -22,8 +23,8 @@ from avd.engine.census import (
 from avd.engine.files import Stamp, is_settled, stamp_of
 from avd.engine.items import Item, Source, folder_items, or_raise, pair_items, pair_prefix
 from avd.engine.languages import language_of, problem_language
-from avd.engine.resources import Resources
-from avd.engine.scoring import NamedReference, name_reference
+from avd.engine.resources import SETTINGS_WEIGHT, Resources
+from avd.engine.scoring import NamedReference, Setting, name_reference
 from avd.errors import AvdError
 from avd.folders.layout import Layout
 from avd.folders.scan import rescan, scan_in_steps
@@ -84,6 +85,7 @@ class Index:
         self.records: dict[str, Record] = {}
         self.census: Census[Source] = Census()
         self.references: dict[str, NamedReference] = {}
+        self.settings: Cache[Setting] = Cache(SETTINGS_WEIGHT)
         self.exclusion: Exclusion | None = None
         self.error: AvdError | None = None
         self.version = 0

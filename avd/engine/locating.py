@@ -25,7 +25,8 @@ def locate_alone(path: str) -> tuple[Item, tuple[str, ...]]:
                 "or name the files with --known and --unknown.",
             )
     if len(items) > 1 or layout.pairs:
-        names = some([item.id for item in items if item.id] + ["pairs.jsonl"] * bool(layout.pairs))
+        ids = sorted(item.id for item in items if item.id)
+        names = some(ids + ["pairs.jsonl"] * bool(layout.pairs))
         raise AvdError(
             "many_problems",
             f"{printable(path)} holds several problems: {names}. "

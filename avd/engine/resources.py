@@ -13,7 +13,7 @@ from avd.engine.cache import Cache
 from avd.engine.census import Census, file_under, reference_of, summarise
 from avd.engine.files import FileCache, is_settled, stamp_of
 from avd.engine.items import Source, or_raise, read_source
-from avd.engine.languages import language_code, language_name, language_of
+from avd.engine.languages import UNDETECTED, language_code, language_name, language_of
 from avd.engine.models import Models
 from avd.engine.scoring import NamedReference, Setting, name_reference
 from avd.errors import AvdError
@@ -26,7 +26,7 @@ from avd.results import Result
 
 # A prepared method weighs its reference documents, and this many for the model's own part.
 _MODEL_WEIGHT = 100
-_SETTINGS_WEIGHT = 5000
+SETTINGS_WEIGHT = 5000
 
 References = Mapping[str, NamedReference]
 
@@ -55,7 +55,7 @@ class Resources:
         self.models = Models()
         self._exclusions: Cache[Exclusion] = Cache(8)
         self._given: Cache[tuple[object, References]] = Cache(4)
-        self._settings: Cache[Setting] = Cache(_SETTINGS_WEIGHT)
+        self._settings: Cache[Setting] = Cache(SETTINGS_WEIGHT)
 
     def checked(self, options: Options) -> Options:
         """The options with their language as a code. Refuses an unknown language or model."""
@@ -90,9 +90,13 @@ class Resources:
         return self._given.put(key, (stamps if settled else None, references))[1]
 
     def setting(
-        self, language: str, options: Options, references: References, scope: str = ""
+        self,
+        language: str,
+        options: Options,
+        references: References,
+        folders_own: Cache[Setting] | None = None,
     ) -> Setting:
-        """`scope` names the workspace: its new reference replaces its old one in memory."""
+        """A setting that rests on a folder's documents is kept in `folders_own`, to go with it."""
         model = self.models.get(language, options.model)
         named = references.get(language, _MODELS_OWN)
         if options.reference and options.reference != "none" and not named.name:
@@ -103,30 +107,31 @@ class Resources:
             )
         name = named.name or f"model@{model.digest}"
         warnings = named.warnings
-        if model.language not in (language, ANY_LANGUAGE):
-            warnings += (
+        if model.language not in (language, ANY_LANGUAGE) and language != UNDETECTED:
+            # To such a model all texts are strange in the same way, and so look like one author's.
+            raise AvdError(
+                "wrong_language",
                 f"The model is for {language_name(model.language)}, and these texts are in "
-                f"{language_name(language)}. Leave out --model to use one that fits.",
+                f"{language_name(language)}. Leave out --model to use one that fits, "
+                f"or give --language {model.language} if that is their language.",
             )
-        elif model.shipped and options.model and os.sep in options.model:
+        if model.shipped and options.model and os.sep in options.model:
             warnings += (
                 f"The model folder has nothing for {language_name(language)}, "
                 "so the shipped model was used.",
             )
         options = structs.replace(options, prior=None, exclude=())
-        key = scope if named.name and not options.reference else "", language, options
-        held = self._settings.get(key)
-        if held and (held.model, held.reference_name, held.warnings) == (
-            model.label,
-            name,
-            warnings,
-        ):
+        kept, key = self._settings, (language, options)
+        if folders_own is not None and named.name and not options.reference:
+            kept = folders_own
+        held, grounds = kept.get(key), (model.label, name, warnings)
+        if held and (held.model, held.reference_name, held.warnings) == grounds:
             return held
         parameters = model.parameters(options.method)
         setting = Setting(
             language, model.label, parameters, named.reference, name, options, warnings
         )
-        return self._settings.put(key, setting, _MODEL_WEIGHT + len(named.reference.documents))
+        return kept.put(key, setting, _MODEL_WEIGHT + len(named.reference.documents))
 
     def _own_languages(self, options: Options) -> Iterable[str]:
         """A user's model may be for a language that the detector has no code for."""

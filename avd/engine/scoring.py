@@ -1,13 +1,14 @@
 """From problems to results, by a method that is prepared for one model and one reference."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
 from msgspec import structs
 
 from avd.engine.cache import Cache
+from avd.engine.census import with_own
 from avd.engine.screening import Screened, screen, short_name
 from avd.methods.interface import Finding, Method, Parameters, Problem, Reference, Verifier
 from avd.methods.registry import create_method
@@ -20,7 +21,10 @@ _PREPARING = threading.Lock()
 
 @dataclass(frozen=True)
 class Scorer:
-    """A prepared method, and the names of what it rests on. `warnings` apply to every result."""
+    """A prepared method, and the names of what it rests on. `warnings` apply to every result.
+
+    `by_same_author` leads from a digest in a labelled reference to all of its author's digests.
+    """
 
     verifier: Verifier
     options: Options
@@ -28,6 +32,7 @@ class Scorer:
     model: str
     reference: str
     warnings: tuple[str, ...] = ()
+    by_same_author: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def verify(self, problems: Sequence[Problem], prior: float | None = None) -> list[Result]:
         screened = [self._screen(problem) for problem in problems]
@@ -54,6 +59,9 @@ class Scorer:
         return self._screen(problem).problem
 
     def _screen(self, problem: Problem) -> Screened:
+        for known in problem.known:
+            if filed_together := self.by_same_author.get(known.digest):
+                problem = with_own(problem, filed_together)
         return screen(problem, self.language, self.options)
 
     def _no_evidence(self) -> Finding:
@@ -123,9 +131,16 @@ class Setting:
         key = self.options.method, self.model
         method = _METHODS.get(key) or _METHODS.put(key, create_method(key[0], self.parameters))
         verifier = method.prepare(self.reference, self.options)
-        return Scorer(
-            verifier, self.options, self.language, self.model, self.reference_name, self.warnings
-        )
+        names = self.language, self.model, self.reference_name
+        return Scorer(verifier, self.options, *names, self.warnings, _by_author(self.reference))
+
+
+def _by_author(reference: Reference) -> dict[str, frozenset[str]]:
+    """Only a given reference says who wrote what. In a workspace, recurrence is no evidence."""
+    authors: dict[str | None, list[str]] = {}
+    for each in reference.documents if reference.exclusive else ():
+        authors.setdefault(each.author, []).append(each.document.digest)
+    return {digest: digests for digests in map(frozenset, authors.values()) for digest in digests}
 
 
 def _posterior(probability: float, prior: float) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from avd.documents.document import Document
 from avd.engine.languages import UNDETECTED, language_name, language_of
 from avd.methods.interface import Problem
+from avd.models.catalogue import ANY_LANGUAGE
 from avd.options import Options
 
 FEWEST_WORDS = 40
@@ -28,6 +29,8 @@ def screen(problem: Problem, language: str, options: Options) -> Screened:
     obstacle = None
     if not options.language:
         problem, obstacle = _same_language(problem, language, warnings)
+    elif options.method == "fusion" and language != ANY_LANGUAGE:
+        warnings += _seems_foreign(unknown, language)
     warnings += [
         f"The unknown is the same text as the known document {short_name(known)}."
         for known in problem.known
@@ -51,6 +54,16 @@ def screen(problem: Problem, language: str, options: Options) -> Screened:
 def short_name(document: Document) -> str:
     """Without its folder, so that a result is the same wherever the files lie."""
     return os.path.basename(document.name)
+
+
+def _seems_foreign(unknown: Document, language: str) -> list[str]:
+    seen = language_of(unknown)
+    if seen in (language, UNDETECTED):
+        return []
+    return [
+        f"The unknown reads as {language_name(seen)}, not {language_name(language)}. A model for "
+        "another language favours 'same': leave out --language, unless you are sure of it."
+    ]
 
 
 def _same_language(

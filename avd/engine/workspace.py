@@ -220,7 +220,8 @@ class Workspace:
         if isinstance(self._given, AvdError):
             raise AvdError(self._given.code, self._given.message)
         references = self._given if self.options.reference else self._index.references
-        return self._resources.setting(language, self.options, references or {}, self._index.root)
+        kept = self._index.settings
+        return self._resources.setting(language, self.options, references or {}, kept)
 
     def _states(self, ids: Iterable[str], settings: dict[str | None, object]) -> dict[str, _State]:
         """Also fills `settings` with the names of what each language's results rest on."""

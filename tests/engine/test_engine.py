@@ -1,9 +1,11 @@
 import os
 import shutil
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from avd.documents.reading import read_document
 from avd.engine import files
 from avd.engine.engine import Engine
 from avd.errors import AvdError
@@ -88,9 +90,16 @@ def test_a_language_without_a_model_uses_the_independent_one(engine, method, lan
     assert not any("too few" in warning and "words" in warning for warning in result.warnings[:1])
 
 
-def test_a_model_for_another_language_is_pointed_out(engine):
-    result = engine.verify(KNOWN, UNKNOWN, Options(method="spatium", model="el"))
-    assert any("model is for Greek" in warning for warning in result.warnings)
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_for_another_language_gives_no_verdict(engine, method):
+    with pytest.raises(AvdError, match=r"model is for Greek.*--language el"):
+        engine.verify(KNOWN, UNKNOWN, Options(method=method, model="el"))
+
+
+@pytest.mark.parametrize(("language", "doubted"), [("el", True), ("en", False), ("mul", False)])
+def test_a_given_language_that_the_text_belies_is_pointed_out(engine, language, doubted):
+    result = engine.verify(KNOWN, UNKNOWN, Options(language=language))
+    assert any("reads as English" in warning for warning in result.warnings) == doubted
 
 
 def test_the_prior_adds_a_posterior_and_moves_nothing_else(engine):
@@ -159,6 +168,15 @@ def test_the_document_cache_stays_within_its_limit(tmp_path):
     assert usage.cache_bytes <= usage.cache_limit == 30_000
 
 
+def test_a_prepared_reference_is_freed_with_its_folder(engine, tmp_path):
+    prepared = []
+    for name in "abc":
+        pan_workspace(tmp_path / name, problems=3, words=100)
+        with engine.open(tmp_path / name, SPATIUM) as workspace:
+            prepared.append(weakref.ref(workspace.case("EN001").setting))
+    assert [setting() is None for setting in prepared] == [True, False, False]
+
+
 def test_threads_get_the_answers_of_one_thread(engine, tmp_path):
     problems = [tmp_path / name for name in pan_workspace(tmp_path, problems=8, words=200)]
     expected = [Engine().verify_problem(problem, workspace=tmp_path) for problem in problems[:2]]
@@ -178,6 +196,18 @@ class TestGivenReference:
         assert engine.verify_problem(problem, options, tmp_path / "work") == alone
         shutil.rmtree(given / "author-500")
         assert engine.verify_problem(problem, options).reference != alone.reference
+
+    def test_never_holds_the_known_authors_other_work(self, engine, tmp_path):
+        given = corpus(tmp_path / "given")
+        known, *others = sorted((given / "author-500").iterdir())
+        unknown = min((given / "author-501").iterdir())
+        write(tmp_path / "work/one/known.txt", known.read_text())
+        write(tmp_path / "work/one/unknown.txt", unknown.read_text())
+        with engine.open(tmp_path / "work", Options(reference=str(given))) as workspace:
+            case = workspace.case("one")
+        own = case.setting.scorer().as_weighed(case.problem).own
+        assert others
+        assert own == {read_document(path).digest for path in (known, unknown, *others)}
 
     def test_none_is_the_alone_setting(self, engine, tmp_path):
         pan_workspace(tmp_path)
