@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from avd.errors import AvdError
 from avd.folders.listing import entries
-from avd.folders.names import folder_role
+from avd.folders.names import is_ignored
 
 
 class Stamp(NamedTuple):
@@ -40,7 +40,7 @@ def survey(root: str) -> dict[str, Stamp]:
         except AvdError:
             continue
         for entry in listed:
-            if folder_role(entry.name) != "ignored" and (found := stamp(entry.path)):
+            if (found := stamp(entry.path)) and not is_ignored(entry.name, found.is_folder):
                 stamps[entry.path] = found
                 if found.is_folder and found not in entered:
                     entered.add(found)

@@ -96,7 +96,7 @@ class Watcher(events.FileSystemEventHandler):
                     self._survey_due = now
                 elif path == self._root:
                     self._root_lost |= isinstance(event, _GONE)
-                elif not is_ignored(path[len(self._root) :]):
+                elif not is_ignored(path[len(self._root) :], event.is_directory):
                     self._dirty.mark(path, now, delay)
             self._changed.notify()
 

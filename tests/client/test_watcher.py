@@ -72,6 +72,14 @@ def test_an_atomic_save_reports_its_target(root, watched):
     assert watched.so_far() == {"a/unknown.txt"}
 
 
+@pytest.mark.parametrize("listen", [True, False])
+def test_a_folder_named_like_a_backup_is_a_persons(root, hurried, listen):
+    write(root / "4913" / "unknown.txt", "first")
+    with watch(root, listen) as watched:
+        (root / "4913").rename(root / "a.bak")
+        assert watched.until("4913", "a.bak") >= {"4913", "a.bak"}
+
+
 def test_a_vim_save_reports_the_file_alone(root, watched):
     write(root / "a" / "4913", "").unlink()
     (root / "a" / "unknown.txt").rename(root / "a" / "unknown.txt~")
