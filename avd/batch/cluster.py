@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import resolve_address
 from distributed.comm.core import CommClosedError
 
 from avd.batch.tasks import Job, Kept, Outcome, Task
@@ -44,6 +45,8 @@ class Cluster:
         self._name = f"avd-{uuid.uuid4().hex}"
         self._shared = False
         try:
+            # A client that is given a malformed address takes 20 s to die, with a traceback.
+            resolve_address(address)
             self._client: Any = Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )

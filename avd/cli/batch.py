@@ -11,6 +11,7 @@ import click
 
 from avd.cli.options import verification_options
 from avd.cli.progress import progress_bar, say
+from avd.cli.tuning import tune_process
 from avd.options import Options
 from avd.results import Answer
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _FORMATS = ("txt", "jsonl", "csv")
 _OUTCOMES = ("same", "different", "undecided", "failed")
-_SOME_FAILED = 3
+_SOME_FAILED, _INTERRUPTED = 3, 130
 
 
 @click.command()
@@ -53,15 +54,17 @@ def command(
         _check_output(output, folder)
     elif resume:
         raise click.UsageError("--resume needs the -o FILE of the interrupted run.")
-    # The workers fill the cores, and a pool of BLAS threads in each would only get in their way.
-    os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    tune_process()
     # A batch makes many objects and hardly any cycles.
     gc.set_threshold(50_000, 20, 100)
     from avd.batch.run import Batch
 
-    with progress_bar("Verifying") as advance:
-        batch = Batch(folder, options, advance, workers, scheduler)
-        counts = _to_file(batch, form, output, resume) if output else _to_stdout(batch, form)
+    try:
+        with progress_bar("Verifying") as advance:
+            batch = Batch(folder, options, advance, workers, scheduler)
+            counts = _to_file(batch, form, output, resume) if output else _to_stdout(batch, form)
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(_INTERRUPTED) from None
     _summarise(batch, counts)
     if counts["failed"]:
         raise click.exceptions.Exit(_SOME_FAILED)
@@ -119,7 +122,7 @@ def _to_file(batch: "Batch", form: str, path: Path, resume: bool) -> Counter[str
     except KeyboardInterrupt:
         if output.checkpoint.chunks:
             say(f"Interrupted. Add --resume to go on from {output.partial}.")
-        raise click.exceptions.Exit(130) from None
+        raise
     return counts
 
 

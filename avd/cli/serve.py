@@ -1,10 +1,10 @@
 """`avd serve`."""
 
-import os
 from pathlib import Path
 
 import click
 
+from avd.cli.tuning import tune_process
 from avd.errors import AvdError
 from avd.paths import log_path, socket_path
 from avd.rpc.limits import Limits
@@ -42,9 +42,7 @@ def command(
         raise click.UsageError("Give --socket or --stdio, not both.")
     usual = socket_path()
     limits = Limits(cache_bytes=cache << 20)
-    # The matrices are small: a pool of threads for each would only spin between requests.
-    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    tune_process()
 
     from avd.daemon.logs import start_logging
     from avd.daemon.stdio import standard_streams

@@ -10,8 +10,9 @@ from avd.results import Answer, Failure
 
 Report = Callable[[str, int, int], None]
 
-# A request that arrives during a step shares the core with it until the step ends.
-_STEP_SECONDS = 0.01
+# A request that arrives during a step shares the core with it until the step ends. Shorter steps
+# would score problems singly, at three times the cost: each call goes through the whole reference.
+_STEP_SECONDS = 0.025
 _LARGEST_CHUNK = 64
 _REPORT_SECONDS = 0.1
 

@@ -57,7 +57,7 @@ class _Pool:
                 self._loop.call_soon_threadsafe(deliver, *outcome)
 
         self._unfinished += 1
-        # Only as needed: each thread has a heap of its own, and one alone keeps its caches warm.
+        # Only as needed: one thread alone keeps its caches warm.
         if self._threads < min(self._unfinished, self._most_threads):
             self._threads += 1
             threading.Thread(target=self._work, daemon=True).start()

@@ -17,7 +17,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     connections: int = 256
     unread_bytes: int = 32 << 20
     stall_seconds: float = 30
-    cache_bytes: int = 48 << 20
+    cache_bytes: int = 32 << 20
 
     def refusal(self, name: str) -> AvdError:
         limit = getattr(self, name)
