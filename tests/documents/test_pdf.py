@@ -62,3 +62,16 @@ def test_a_scanned_page_among_others_is_reported(read):
 def test_a_body_that_repeats_itself_is_no_header(read):
     page = [(72, 800, 11, "Student 01"), *column(*["Row the boat ashore,"] * 12)]
     assert read("song.pdf", pdf_of([page, page])).words == 2 * 12 * 4
+
+
+def test_a_list_loses_the_numbers_that_were_drawn_and_keeps_one_that_was_typed(read):
+    page = [
+        (72, 700, 10, "1."),
+        (90, 700, 10, "Boats."),
+        (72, 686, 10, "2."),
+        (90, 686, 10, "Ropes, of which we had"),
+        (72, 672, 10, "3. That was all."),
+    ]
+    assert read("essay.pdf", pdf_of([page])).normalised == (
+        "Boats. Ropes, of which we had 3. That was all."
+    )

@@ -19,6 +19,9 @@ _ORIGINAL = "Ask for the document that it was made from"
 # PDFium ends a hyphenated line with one of these two, and no line end.
 _LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 _NOTE_MARK = re.compile(r" ?(?<![\d])\d{1,3}(?!\w)")
+_LIST_LABEL = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})+\.?|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]) +(?=\S)"
+)
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
 _SCANNED_CHARACTERS = 100
 
@@ -84,8 +87,12 @@ def _lines(characters: Any) -> Iterator[Line]:
         _, bottom, _, top = sorted(boxes, key=lambda box: box[3] - box[1])[1]
         for mark in reversed(list(_NOTE_MARK.finditer(text, start + 1, end))):
             _, raised, _, mark_top = box(mark.end() - 1)
-            if mark_top - raised < 0.8 * (top - bottom) and raised > bottom + (top - bottom) / 5:
+            if mark_top - raised < 0.87 * (top - bottom) and raised > bottom + (top - bottom) / 5:
                 line = line[: mark.start() - match.start()] + line[mark.end() - match.start() :]
+        # A label that the program drew has a tab after it; one that was typed has a space.
+        if label := _LIST_LABEL.match(text, start, end):
+            gap = box(label.end())[0] - box(start + len(label[0].rstrip()) - 1)[2]
+            line = line[label.end() - match.start() :] if gap > (top - bottom) / 2 else line
         line = line.strip().replace("\ufffe", "-").replace("\x02", "-")
         yield Line(
             without_surrogates(line), match[0][-1] == " ", boxes[0][0], boxes[2][2], bottom, top
