@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from avd.report.wording import limits, rate, term_label
 from avd.results import Explanation, Result, Term
 from avd.sentences import likelihood_ratio, percent, printable, sentence
 
@@ -18,8 +19,8 @@ Row = Sequence[str]
 
 def describe(result: Result, prior: float | None) -> str:
     blocks = [_wrap(sentence(result)), _table(list(_figures(result, prior)), left=2)]
-    if result.warnings:
-        blocks.append("\n".join(_wrap(warning, "Note: ") for warning in result.warnings))
+    if notes := limits(result):
+        blocks.append("\n".join(_wrap(note, "Note: ") for note in notes))
     if result.explanation:
         blocks += _evidence(result, result.explanation)
     return "\n\n".join(blocks)
@@ -86,10 +87,10 @@ def _terms(title: str, terms: Sequence[Term], weight: str, style: str) -> Iterat
     rows = [(title, "Family", "Unknown", "Known", other, weight)]
     for term in terms[:_TERMS]:
         usual = sum(term.impostors) / len(term.impostors) if term.impostors else term.reference
-        unknown, known, usually = (_rate(rate) for rate in (term.unknown, term.known, usual))
-        contribution = style.format(term.contribution)
-        rows.append((f"“{term.term}”", term.family, unknown, known, usually, contribution))
-    empty = not any(row[4] for row in rows[1:])
+        unknown, known, usually = map(rate, (term.unknown, term.known, usual))
+        label, contribution = f"“{term_label(term)}”", style.format(term.contribution)
+        rows.append((label, term.family, unknown, known, usually, contribution))
+    empty = all(row[4] == rate(None) for row in rows[1:])
     yield _table([(*row[:4], row[5]) if empty else row for row in rows], left=2, headed=True)
 
 
@@ -101,10 +102,6 @@ def _passages(explanation: Explanation) -> str:
         quoted = text[:_QUOTED_CHARACTERS] + "…" * (len(text) > _QUOTED_CHARACTERS)
         rows.append((quoted, explanation.texts[passage.known.document].name, str(passage.words)))
     return _table(rows, left=2, headed=True)
-
-
-def _rate(rate: float | None) -> str:
-    return "" if rate is None else f"{1000 * rate:.1f}"
 
 
 def _wrap(text: str, label: str = "") -> str:

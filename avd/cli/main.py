@@ -54,6 +54,11 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except AvdError as error:
             raise click.ClickException(printable(error.message, keep="\n")) from error
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            # Such as a full disk behind stdout.
+            raise click.ClickException(printable(f"The system refused: {error}.")) from error
 
 
 @click.group("avd", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

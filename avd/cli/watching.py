@@ -9,6 +9,7 @@ import sys
 from contextlib import aclosing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -42,24 +43,32 @@ def watch(folder: Path, options: Options) -> None:
 
 
 async def _print_lines(folder: Path, options: Options, output: int) -> None:
-    printed: dict[str, bytes] = {}
+    printed: dict[str, dict[str, Any]] = {}
     notes = _Notes()
     async with aclosing(follow(folder, options)) as events:
         async for event in events:
             if not isinstance(event, Answer | Removed):
                 notes.tell(event)
-            elif (line := _line(event)) != printed.get(event.id):
-                printed[event.id] = line
+            elif not _is_repeat(fields := _fields(event), printed.get(event.id, {})):
+                printed[event.id] = fields
+                line = msgspec.json.encode({"id": event.id} | fields) + b"\n"
                 # On a thread, so that Ctrl-C works while a slow reader holds the pipe up.
                 await in_thread(partial(_write, output, line))
 
 
-def _line(event: Answer | Removed) -> bytes:
+def _fields(event: Answer | Removed) -> dict[str, Any]:
     if isinstance(event, Removed):
-        fields = {"removed": True}
-    else:
-        fields = msgspec.to_builtins(event.result or {"error": event.error})
-    return msgspec.json.encode({"id": event.id} | fields) + b"\n"
+        return {"removed": True}
+    fields: dict[str, Any] = msgspec.to_builtins(event.result or {"error": event.error})
+    return fields
+
+
+def _is_repeat(fields: dict[str, Any], before: dict[str, Any]) -> bool:
+    """A figure's last digits depend on which problems were scored together."""
+    return fields.keys() == before.keys() and all(
+        abs(value - before[name]) < 1e-5 if isinstance(value, float) else value == before[name]
+        for name, value in fields.items()
+    )
 
 
 def _write(output: int, line: bytes) -> None:

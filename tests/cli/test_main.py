@@ -58,3 +58,13 @@ def test_the_bar_is_drawn_on_a_terminal_and_nowhere_else(monkeypatch, capsys):
             with progress.progress_bar("Working") as advance:
                 advance(1, 2)
         assert b"Working [############------------]  50%" in shown.read(1000)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_a_message(repository):
+    with open("/dev/full", "w") as full:
+        command = ["avd", "batch", repository / "examples" / "demo", "--workers", "1"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode
+    assert "No space left" in done.stderr
+    assert "Traceback" not in done.stderr

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 import avd
 from avd.cli.main import main
 from avd.models.catalogue import locate_model
+from avd.report.wording import term_label
 from tests.conftest import private_home
 from tests.engine.samples import METHODS, PASSAGES, assert_equal
 from tests.writers import pan_workspace, text, write
@@ -65,7 +66,8 @@ def test_explain_shows_the_methods_own_evidence(method, heading):
     shown = run("verify", "EN002", "--explain", "--method", method).stdout
     terms = avd.verify_problem("EN002", explain=True, method=method).explanation.terms
     assert heading in shown
-    assert f"“{max(terms, key=lambda term: abs(term.contribution)).term}”" in shown
+    assert f"“{term_label(max(terms, key=lambda term: abs(term.contribution)))}”" in shown
+    assert ("often wrong" in " ".join(shown.split())) == (method != "fusion")
     assert max(map(len, shown.splitlines())) <= 100
 
 

@@ -8,6 +8,7 @@ from contextlib import aclosing
 
 import pytest
 
+import avd
 from avd.client import follow
 from avd.client.following import Connected, Disconnected
 from avd.errors import AvdError
@@ -15,6 +16,7 @@ from avd.options import Options
 from avd.results import Answer
 from avd.rpc.notices import Layout, Removed, Settled
 from tests.daemon.rig import PATIENCE, batch, until
+from tests.engine.samples import assert_equal
 from tests.writers import pan_workspace, text, write
 
 SPATIUM = Options(method="spatium")
@@ -90,7 +92,7 @@ async def test_what_waiting_cannot_mend_is_raised(daemon, folder):
 def watch(daemon, folder):
     write(folder / "stray.txt", "what is this")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    command = ["avd", "watch", folder.name, "--method", "spatium"]
+    command = ["avd", "watch", folder.name]
     with subprocess.Popen(command, cwd=folder.parent, **pipes) as process:
         yield process
         process.kill()
@@ -101,12 +103,12 @@ def test_watch_prints_a_line_for_each_change_and_ends_on_ctrl_c(watch, folder):
         return next(line for line in map(json.loads, watch.stdout) if line["id"] == key)
 
     first = [json.loads(watch.stdout.readline()) for _ in range(6)]
-    shown = {
-        each["id"]: (each["verdict"], each["probability"], each["reference"]) for each in first
-    }
-    assert shown == batch(folder, method="spatium")
+    for line, answer in zip(first, avd.verify_folder(folder), strict=True):
+        assert line.pop("id") == answer.id
+        assert_equal(line, answer.result)
     assert watch.stderr.readline() == b"These files fit no layout: stray.txt\n"
-    (folder / "EN001" / "unknown.txt").touch()
+    # Scored again on its own, it differs only in its figures' last digits, and is not repeated.
+    (folder / "EN005" / "unknown.txt").touch()
     write(folder / "another.txt", "and this")
     assert watch.stderr.readline() == b"These files fit no layout: another.txt\n"
     write(folder / "EN002" / "unknown.txt", "")
