@@ -1,12 +1,7 @@
-"""The two published methods against their papers and against the stated baseline."""
+"""The two published methods against their papers. benchmarks.speed times them."""
 
-import json
-import resource
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 
 import click
 import numpy as np
@@ -24,8 +19,6 @@ from avd.options import Options
 from avd.training import eer
 from avd.training.examples import labels_of
 from recipes.corpora import DATA, pan_sets, read_examples
-
-YARDSTICK = DATA.parent / "tools" / "yardstick.py"
 
 # The poster's counts of "the", "of", "to" and "and" in a hundred words, and its distances.
 POSTER_UNKNOWN = (9, 6, 3, 2)
@@ -122,51 +115,13 @@ def spatium_finals() -> bool:
     return met
 
 
-def training_speed(runs: int) -> bool:
-    """The baseline's own clock leaves out its start; ours is the whole process."""
-    folder = str(DATA / "pan15" / "train" / "greek")
-    baseline, wall, cpu = [], [], []
-    for _ in range(runs):
-        printed = subprocess.check_output([sys.executable, YARDSTICK, "eer-grid", folder])
-        baseline.append(json.loads(printed)["seconds"])
-        with tempfile.TemporaryDirectory() as output:
-            command = [
-                sys.executable,
-                "-m",
-                "avd",
-                "train",
-                folder,
-                "-o",
-                output,
-                "--method",
-                "eer",
-            ]
-            started, used = time.perf_counter(), _children_cpu()
-            subprocess.check_output(command)
-            wall.append(time.perf_counter() - started)
-            cpu.append(_children_cpu() - used)
-    theirs, ours, busy = map(statistics.median, (baseline, wall, cpu))
-    met = report(
-        "Training eer on pan15/train/greek", f"{theirs / ours:.1f}x", "10x", theirs >= 10 * ours
-    )
-    report("  avd train, whole process", f"{ours:.2f} s, {busy:.2f} s CPU", "")
-    report("  yardstick.py eer-grid", f"{theirs:.2f} s", "")
-    return met
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 @click.command()
-@click.option("--runs", type=click.IntRange(1), default=3, help="Timed runs of each side.")
-def main(runs: int) -> None:
+def main() -> None:
     """Print each target beside its measured value. Exit with 1 if one is missed."""
     if not DATA.is_dir():
         raise click.ClickException(f"The corpora are not in {DATA}. Put them there first.")
     report("", "measured", "target")
-    met = [poster(), equal_error_rates(), spatium_finals(), training_speed(runs)]
+    met = [poster(), equal_error_rates(), spatium_finals()]
     sys.exit(0 if all(met) else 1)
 
 

@@ -10,8 +10,8 @@ from avd.features.characters import LOWER, MARK, SPACE, classify, code_points
 # Stored models hold these hashes: a change here is a new model format.
 _BASE = 0x9E3779B97F4A7C15
 _BLOCK = 1 << 16
-_POWERS = np.cumprod(np.full(_BLOCK, _BASE, np.uint64))
-_INVERSES = np.cumprod(np.full(_BLOCK, pow(_BASE, -1, 1 << 64), np.uint64))
+_POWERS = np.full(_BLOCK, _BASE, np.uint64).cumprod(dtype=np.uint64)
+_INVERSES = np.full(_BLOCK, pow(_BASE, -1, 1 << 64), np.uint64).cumprod(dtype=np.uint64)
 
 
 @dataclass(frozen=True)
