@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.engine.items import Inline, Item, folder_items, pair_items, pair_prefix
 from avd.errors import AvdError
 from avd.folders.layout import LAYOUTS, Layout
@@ -29,7 +29,7 @@ class Input:
         elif path.lower().endswith(".jsonl"):
             self.layout, self._pairs = Layout(path, {}), {path: ""}
         else:
-            message = f"{printable(path)} is a single file. Give a folder, laid out like this:"
+            message = f"{encodable(path)} is a single file. Give a folder, laid out like this:"
             raise AvdError("no_problems", f"{message}\n{LAYOUTS}")
         folders = self.layout.folders
         self.filed = [item for key in sorted(folders) for item in folder_items(folders[key])]

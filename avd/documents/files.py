@@ -4,7 +4,7 @@ import os
 import stat
 
 from avd.documents.limits import MAX_FILE_BYTES, megabytes
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 
 
@@ -14,7 +14,7 @@ def open_file(path: str) -> tuple[int, int]:
         # Without O_NONBLOCK, opening a named pipe would wait for a writer.
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     except (FileNotFoundError, NotADirectoryError):
-        message = f"{printable(path)}: there is no such file. Check the path."
+        message = f"{encodable(path)}: there is no such file. Check the path."
         raise AvdError("missing_file", message) from None
     except (OSError, ValueError) as error:
         raise _unreadable(path, error) from None
@@ -22,7 +22,7 @@ def open_file(path: str) -> tuple[int, int]:
     if not stat.S_ISREG(status.st_mode):
         os.close(descriptor)
         kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-        raise AvdError("unreadable_file", f"{printable(path)}: this is {kind}. Give a saved file.")
+        raise AvdError("unreadable_file", f"{encodable(path)}: this is {kind}. Give a saved file.")
     return descriptor, status.st_size
 
 
@@ -32,7 +32,7 @@ def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         if size > limit:
             raise AvdError(
                 "too_large",
-                f"{printable(path)}: the file is larger than the limit of {megabytes(limit)}. "
+                f"{encodable(path)}: the file is larger than the limit of {megabytes(limit)}. "
                 "Save it without its pictures, or split it.",
             )
         data = os.read(descriptor, size)
@@ -48,5 +48,5 @@ def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def _unreadable(path: str, error: Exception) -> AvdError:
     reason = getattr(error, "strerror", error)
-    message = f"{printable(path)}: it cannot be read ({reason}). Check the file's permissions."
+    message = f"{encodable(path)}: it cannot be read ({reason}). Check the file's permissions."
     return AvdError("unreadable_file", message)

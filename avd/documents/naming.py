@@ -1,7 +1,7 @@
 """File names as text."""
 
 
-def printable(name: str) -> str:
+def encodable(name: str) -> str:
     """A path or name that can be encoded: bytes that are not UTF-8 appear as `\\xe9`."""
     if name.isascii():
         return name

@@ -10,7 +10,7 @@ from avd.documents.exclusion import Exclusion
 from avd.documents.files import read_bytes
 from avd.documents.formats import choose_reader
 from avd.documents.limits import MAX_CHARACTERS, too_long
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x1a]")
@@ -24,7 +24,7 @@ def read_document(
     Raises AvdError, whose message names the file, the cause and the remedy.
     """
     path = os.fspath(path)
-    name = name or printable(path)
+    name = name or encodable(path)
     text, notes, is_mail = _extract(path, name)
     return _with_words(Document(name, text, exclusion, is_mail, notes))
 
@@ -40,7 +40,7 @@ def document_from_text(
 
 def read_exclusion(paths: Iterable[str | os.PathLike[str]]) -> Exclusion | None:
     """The passages to remove from every text, read from files; None if there are no files."""
-    texts = [_extract(os.fspath(path), printable(os.fspath(path)))[0] for path in paths]
+    texts = [_extract(os.fspath(path), encodable(os.fspath(path)))[0] for path in paths]
     return Exclusion(texts) if texts else None
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
 from avd.documents.limits import megabytes
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.engine.cache import Cache
 from avd.engine.census import (
     Candidate,
@@ -238,12 +238,12 @@ class Index:
             if (stamp := stamp_of(path)) and stamp.size > MAX_PAIRS_BYTES:
                 raise AvdError(
                     "too_large",
-                    f"{printable(path)}: an open workspace holds up to "
+                    f"{encodable(path)}: an open workspace holds up to "
                     f"{megabytes(MAX_PAIRS_BYTES)} of pairs. Use `avd batch`, which streams them.",
                 )
             yield from pair_items(path, pair_prefix(self.layout, path))
         except AvdError as error:
-            name = printable(os.path.relpath(path, self.root))
+            name = encodable(os.path.relpath(path, self.root))
             yield Item(name, name, (), None, Failure(error.code, error.message))
 
     def _look(self, source: Source, before: _Seen | None, group: _Group) -> _Seen:

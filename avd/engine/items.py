@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.documents.reading import document_from_text, read_document
 from avd.engine.census import author_of
 from avd.engine.languages import language_of, problem_language
@@ -61,7 +61,7 @@ def pair_prefix(layout: Layout, path: str) -> str:
     """What keeps the ids in a pairs file apart from the workspace's others, if it has others."""
     if len(layout.pairs) == 1 and not (layout.problems or layout.faults):
         return ""
-    return printable(os.path.relpath(path, layout.root)) + "/"
+    return encodable(os.path.relpath(path, layout.root)) + "/"
 
 
 def read_source(source: Source, exclusion: Exclusion | None) -> Document | Failure:
@@ -70,7 +70,7 @@ def read_source(source: Source, exclusion: Exclusion | None) -> Document | Failu
             return read_document(source, exclusion)
         return document_from_text(source.text, source.name, exclusion)
     except Exception as error:
-        return failure_of(error, printable(source if isinstance(source, str) else source.name))
+        return failure_of(error, encodable(source if isinstance(source, str) else source.name))
 
 
 def or_raise(outcome: Value | Failure) -> Value:

@@ -2,7 +2,7 @@
 
 import os
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.engine.index import Index
 from avd.engine.items import Item, folder_items
 from avd.errors import AvdError
@@ -21,7 +21,7 @@ def locate_alone(path: str) -> tuple[Item, tuple[str, ...]]:
         if not items:
             raise AvdError(
                 "no_problems",
-                f"{printable(path)} is not the unknown of a problem. Give a problem's folder, "
+                f"{encodable(path)} is not the unknown of a problem. Give a problem's folder, "
                 "or name the files with --known and --unknown.",
             )
     if len(items) > 1 or layout.pairs:
@@ -29,7 +29,7 @@ def locate_alone(path: str) -> tuple[Item, tuple[str, ...]]:
         names = some(ids + ["pairs.jsonl"] * bool(layout.pairs))
         raise AvdError(
             "many_problems",
-            f"{printable(path)} holds several problems: {names}. "
+            f"{encodable(path)} holds several problems: {names}. "
             "Give the path of one unknown, or answer them all with `avd batch`.",
         )
     if not items:
@@ -40,7 +40,7 @@ def locate_alone(path: str) -> tuple[Item, tuple[str, ...]]:
 def locate_within(index: Index, path: str) -> str | None:
     """The id of the workspace's problem that a path stands for, if it is exactly one."""
     with index.lock:
-        key = printable(os.path.relpath(path, index.root))
+        key = encodable(os.path.relpath(path, index.root))
         if key in index.records:
             return key
         records = index.records_near(path)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from msgspec import structs
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.engine.index import Index, Record
 from avd.engine.items import Item, Source, answer_items, detect_language, load_problem
 from avd.engine.leads import search_leads
@@ -190,13 +190,13 @@ class Workspace:
 
     def _relative(self, source: Source | None) -> str | None:
         root = len(os.path.join(self._index.root, ""))
-        return printable(source[root:]) if isinstance(source, str) else None
+        return encodable(source[root:]) if isinstance(source, str) else None
 
     def _record(self, problem_id: str) -> Record:
         if problem_id not in self._index.records:
             raise self.error or AvdError(
                 "unknown_problem",
-                f"{printable(self._index.root)} has no problem {problem_id!r}. "
+                f"{encodable(self._index.root)} has no problem {problem_id!r}. "
                 "Give an id as `avd batch` prints it.",
             )
         return self._index.records[problem_id]

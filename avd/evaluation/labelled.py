@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from avd.documents.document import Document
 from avd.documents.exclusion import Exclusion
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.engine.items import (
     Item,
     Source,
@@ -28,7 +28,7 @@ def read_labels(layout: Layout) -> dict[str, bool]:
     if not layout.truth:
         raise AvdError(
             "no_truth",
-            f"{printable(layout.root)} has no truth.txt. Add one with a line for each problem: "
+            f"{encodable(layout.root)} has no truth.txt. Add one with a line for each problem: "
             "its id, then Y if one author wrote it all, or N.",
         )
     return workspace_truth(layout)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.evaluation.intervals import Texts
 from avd.evaluation.labelled import Warn, problem_items, read_labels, read_problem
@@ -39,7 +39,7 @@ def file_outcomes(layout: Layout, path: Path, warn: Warn) -> list[Outcome]:
     if scores.keys().isdisjoint(truth):
         raise AvdError(
             "missing_id",
-            f"{printable(str(path))} answers none of the labelled problems. "
+            f"{encodable(str(path))} answers none of the labelled problems. "
             f"Its ids should read like {some(list(truth), 3)}.",
         )
     texts: dict[str, Texts] = {}
@@ -51,7 +51,7 @@ def file_outcomes(layout: Layout, path: Path, warn: Warn) -> list[Outcome]:
         texts[key] = [known.digest for known in problem.known], problem.unknown.digest
     texts = respell(texts, truth)
     found = {key: (score, score, texts.get(key, ((), key))) for key, score in scores.items()}
-    return _join(layout, truth, found, f"no line in {printable(path.name)}", warn)
+    return _join(layout, truth, found, f"no line in {encodable(path.name)}", warn)
 
 
 def _join(

@@ -2,7 +2,7 @@
 
 import os
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.folders.listing import files_below
 from avd.folders.names import file_role, folder_role
@@ -27,10 +27,10 @@ def scan_corpus(folder: str | os.PathLike[str]) -> dict[str, tuple[str, ...]]:
             author = relative
         else:
             author = parents or relative
-        authors.setdefault(printable("/".join(author)), []).append(path)
+        authors.setdefault(encodable("/".join(author)), []).append(path)
     if not authors:
         raise AvdError(
             "no_documents",
-            f"{printable(root)} holds no documents. Lay them out as FOLDER/AUTHOR/DOCUMENT.",
+            f"{encodable(root)} holds no documents. Lay them out as FOLDER/AUTHOR/DOCUMENT.",
         )
     return {author: tuple(authors[author]) for author in sorted(authors)}

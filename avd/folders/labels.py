@@ -11,7 +11,7 @@ from typing import TypeVar
 from avd.documents.decoding import decode
 from avd.documents.files import read_bytes
 from avd.documents.limits import MAX_TABLE_BYTES
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.folders.layout import Layout, some
 from avd.folders.pairs import parse_record
@@ -53,7 +53,7 @@ def workspace_truth(layout: Layout) -> dict[str, bool]:
             if truth.setdefault(key, same) != same:
                 raise AvdError(
                     "repeated_id",
-                    f"{printable(path)}: another truth file gives {key} the opposite label. "
+                    f"{encodable(path)}: another truth file gives {key} the opposite label. "
                     "Keep one of them.",
                 )
     ids = [problem.id for problem in layout.problems] + [fault.id for fault in layout.faults]
@@ -77,7 +77,7 @@ def require_labels(truth: Mapping[str, bool], ids: Iterable[str], source: str) -
     if missing := [key for key in wanted if key not in labels]:
         raise AvdError(
             "missing_id",
-            f"{printable(source)}: there is no label for {some(missing)}. "
+            f"{encodable(source)}: there is no label for {some(missing)}. "
             f'Give each a line such as "{missing[0]} Y" in truth.txt.',
         )
     return {key: labels[key] for key in wanted}
@@ -102,7 +102,7 @@ def _score(text: str) -> float | None:
 def _read(
     path: str, columns: tuple[str, ...], parse: Callable[[str], Value | None], form: str
 ) -> dict[str, Value]:
-    name = printable(path)
+    name = encodable(path)
     lines = [
         (number, line.strip())
         for number, line in enumerate(decode(read_bytes(path, MAX_TABLE_BYTES)).splitlines(), 1)

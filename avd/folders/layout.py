@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 
 LAYOUTS = """\
@@ -106,11 +106,11 @@ class Layout:
 
     def no_problems(self) -> AvdError:
         """The error for a workspace with nothing to answer."""
-        lines = [f"{printable(self.root)} holds no problems. Lay out the files like this:", LAYOUTS]
+        lines = [f"{encodable(self.root)} holds no problems. Lay out the files like this:", LAYOUTS]
         if self.waiting:
             lines.append(f"No unknown yet: {some([folder.name for folder in self.waiting])}")
         if self.unplaced:
-            names = [printable(path[len(self.root) :].lstrip("/")) for path in self.unplaced]
+            names = [encodable(path[len(self.root) :].lstrip("/")) for path in self.unplaced]
             lines.append(f"These files fit no layout: {some(names)}")
         return AvdError("no_problems", "\n".join(lines))
 

@@ -3,7 +3,7 @@
 import os
 from operator import attrgetter
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.folders.names import is_ignored
 
@@ -21,7 +21,7 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         code, cause = "unreadable_folder", f"it cannot be listed ({reason}). Check its permissions"
-    raise AvdError(code, f"{printable(folder)}: {cause}.")
+    raise AvdError(code, f"{encodable(folder)}: {cause}.")
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from avd.documents.decoding import decode
 from avd.documents.files import open_file
 from avd.documents.limits import MAX_LINE_BYTES, megabytes
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.folders.layout import Fault
 
@@ -27,7 +27,7 @@ class Pair(Struct, frozen=True):
 
 def read_pairs(path: str | os.PathLike[str]) -> Iterator[Pair | Fault]:
     """Stream the pairs. A bad line or a repeated id yields a Fault, and the rest go on."""
-    name = printable(os.fspath(path))
+    name = encodable(os.fspath(path))
     seen: set[str] = set()
     key = None
     for number, line in enumerate(_lines(os.fspath(path)), 1):
@@ -72,7 +72,7 @@ def _lines(path: str) -> Iterator[str | None]:
     with open(open_file(path)[0], "rb") as file:
         if b"\0" in file.peek(4)[:4]:
             raise AvdError(
-                "bad_pairs", f"{printable(path)}: JSON Lines must be UTF-8. Save it again as UTF-8."
+                "bad_pairs", f"{encodable(path)}: JSON Lines must be UTF-8. Save it again as UTF-8."
             )
         # Latin-1 maps bytes one to one: this only splits at every kind of line end.
         lines = io.TextIOWrapper(file, "latin-1")

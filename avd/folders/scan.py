@@ -3,7 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Iterator
 
-from avd.documents.naming import printable
+from avd.documents.naming import encodable
 from avd.errors import AvdError
 from avd.folders.layout import Fault, Folder, Layout, ProblemFiles
 from avd.folders.listing import contains, entries, files_below, is_folder
@@ -90,7 +90,7 @@ class _Scanner:
             yield
 
     def _list(self, path: str) -> Folder:
-        name = printable(path[self._prefix :] or os.path.basename(path))
+        name = encodable(path[self._prefix :] or os.path.basename(path))
         try:
             found = entries(path)
         except AvdError as error:
@@ -120,7 +120,7 @@ class _Scanner:
         if unknowns and not known and not failure:
             failure = AvdError(
                 "no_known",
-                f"{printable(path)}: there is no known document. Add known01.txt beside the "
+                f"{encodable(path)}: there is no known document. Add known01.txt beside the "
                 "unknown, or put the person's earlier work in a folder named known.",
             )
         problems = [ProblemFiles(key, name, known, unknown) for key, unknown in unknowns.items()]
@@ -158,7 +158,7 @@ def _identify(person: str, folder: str, loose: list[str], filed: tuple[str, ...]
         return {person: loose[0]}
     ids: dict[str, str] = {}
     for path in (*loose, *filed):
-        below = printable(path[len(folder) :].lstrip(os.sep))
+        below = encodable(path[len(folder) :].lstrip(os.sep))
         key = f"{person}/{below.partition(os.sep)[2] or below}"
         if below.lower().partition(".")[0] == "unknown" and os.sep not in below:
             key = key if person in ids else person
