@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from avd.errors import AvdError
-from avd.models.store import ARRAY_FILE, META, SHIPPED, Model
+from avd.models.store import ARRAY_FILE, META, Model
+from avd.options import SHIPPED
 
 ANY_LANGUAGE = "mul"
 
@@ -33,7 +34,7 @@ def model_folders(model: str | None = None) -> dict[str, Path]:
 def locate_model(language: str, model: str | None = None) -> Path:
     """The folder of the model that answers for `language`.
 
-    A shipped name or a single language's folder is used whatever the language. A user's folder
+    A shipped name or a single language's folder is chosen whatever the language. A user's folder
     lies over the shipped models: the languages that it lacks are served as without it.
     """
     folders = model_folders(model)

@@ -22,11 +22,11 @@ from numpy.typing import NDArray
 from avd.errors import AvdError
 from avd.methods.interface import Parameters
 from avd.models.card import render_card
+from avd.options import SHIPPED
 
 FORMAT = 1
 META = "meta.json"
 CARD = "card.md"
-SHIPPED = (Path(__file__).parent / "shipped").resolve()
 ARRAY_FILE = re.compile(r"\w+\.[\w.-]+\.[0-9a-f]{12}\.npy")
 _LONGEST_HEADER = 4096
 

@@ -12,9 +12,9 @@ from avd.engine.resources import Resources
 from avd.errors import AvdError
 from avd.evaluation.labelled import Warn
 from avd.methods.interface import Parameters, Reference
-from avd.models.catalogue import load_model
-from avd.models.store import META, SHIPPED, Model, save_model
-from avd.options import MethodName, Options
+from avd.models.catalogue import ANY_LANGUAGE, load_model
+from avd.models.store import META, Model, save_model
+from avd.options import SHIPPED, MethodName, Options
 from avd.training import eer, spatium
 from avd.training.examples import Example, labels_of
 from avd.training.figures import Figures, held_out_figures
@@ -51,9 +51,9 @@ def train_models(
     options = resources.checked(structs.replace(options, method=methods[0]))
     references = resources.given_references(options, resources.exclusion(options.exclude))
     usable = _with_both_labels(gather_examples(folders, options, warn), warn)
+    bases = {language: _base_model(language, options.model) for language in usable}
     for language, examples in usable.items():
-        folder = output / language
-        base = load_model(language, options.model)
+        folder, base = output / language, bases[language]
         kept = Model(folder).methods if (folder / META).exists() else ()
         reference, problems = in_folder_setting([example.problem for example in examples])
         if options.reference == "none":
@@ -71,6 +71,17 @@ def train_models(
             parameters[name] = _with_card(learned.parameters, base, len(labels), figures[name])
         model = save_model(folder, language, parameters)
         yield Trained(model, int(labels.sum()), int((~labels).sum()), figures)
+
+
+def _base_model(language: str, choice: str | None) -> Model:
+    base = load_model(language, choice)
+    if base.language not in (language, ANY_LANGUAGE):
+        raise AvdError(
+            "wrong_language",
+            f"The model to start from is for {language_name(base.language)}, and some of the "
+            f"texts are in {language_name(language)}. Leave out --model, or those texts.",
+        )
+    return base
 
 
 def _train(name: MethodName, base: Model, lesson: Lesson) -> Learned:

@@ -10,7 +10,8 @@ from avd.errors import AvdError
 from avd.methods.interface import Parameters
 from avd.methods.registry import METHODS
 from avd.models.catalogue import list_models, load_model, locate_model
-from avd.models.store import SHIPPED, Model, save_model
+from avd.models.store import Model, save_model
+from avd.options import SHIPPED
 
 TABLE = np.arange(12, dtype=np.float16).reshape(3, 4).T
 

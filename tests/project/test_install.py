@@ -68,7 +68,7 @@ def test_the_wheel_holds_the_models_and_stays_under_40_mb(wheel):
 def test_an_installed_avd_verifies_reports_and_opens_the_desk(source, request, tmp_path):
     packages = install(request.getfixturevalue(source), tmp_path / "env")
     programs = tmp_path / "env/bin"
-    where = "import avd.models.store as store; print(store.SHIPPED)"
+    where = "from avd.options import SHIPPED; print(SHIPPED)"
     shipped = run(programs / "python", "-c", where, cwd=tmp_path).strip()
     assert shipped == str(packages.resolve() / "avd/models/shipped")
 

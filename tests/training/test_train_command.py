@@ -5,7 +5,8 @@ import pytest
 
 from avd.methods.registry import METHODS
 from avd.models.catalogue import load_model
-from avd.models.store import SHIPPED, Model
+from avd.models.store import Model
+from avd.options import SHIPPED
 from tests.evaluation.test_evaluate_command import avd, figures
 from tests.writers import corpus, pan_workspace, text, write
 
@@ -138,6 +139,7 @@ def test_bad_input_is_refused_with_the_fix_and_nothing_is_written(problems, copy
     assert "FOLDER/AUTHOR/DOCUMENT" in refusal(flat, "-o", mine)
     assert "no language 'elvish'" in refusal(problems, "-o", mine, "--language", "elvish")
     assert "no model" in refusal(problems, "-o", mine, "--model", tmp_path / "nowhere")
+    assert "is for Greek" in refusal(problems, "-o", mine, "--model", "el")
     assert not mine.exists()
 
 
