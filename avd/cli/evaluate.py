@@ -9,6 +9,7 @@ import msgspec
 
 from avd.cli.options import verification_options
 from avd.cli.progress import progress_bar, say
+from avd.cli.tuning import tune_process
 from avd.options import Options
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ _RATES = {
 @verification_options
 def command(folder: Path, answers_file: Path | None, as_json: bool, options: Options) -> None:
     """Measure a method, or an answers file, against a folder's labels."""
+    tune_process()
     from avd.batch.run import answers
     from avd.evaluation.outcomes import file_outcomes, method_outcomes
     from avd.evaluation.summary import summarise
