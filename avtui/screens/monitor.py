@@ -33,6 +33,7 @@ class MonitorScreen(ReviewingScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.table = ProblemTable(desk.board)
+        self._caption = Banner(id="caption")
         self._header = Banner(id="header")
         self._finding = Banner(id="finding")
         self._feed = Banner(id="feed")
@@ -43,7 +44,10 @@ class MonitorScreen(ReviewingScreen):
         self._feed.border_title = Content("Events")
         yield self._header
         yield Container(
-            self.table, Container(self._finding, self.terms, id="preview"), self._feed, id="desk"
+            Container(self._caption, self.table, classes="frame"),
+            Container(self._finding, self.terms, id="preview", classes="frame"),
+            self._feed,
+            id="desk",
         )
         yield self._welcome
         yield self.key_bar
@@ -115,15 +119,16 @@ class MonitorScreen(ReviewingScreen):
         total = f"{len(board.rows):,}"
         count = f"{len(board):,} of {total}: /{board.filter.text}" if board.filter.text else total
         states = [
+            plain(f"Problems {count}", "bold"),
             plain(f"{len(board.fresh):,} new (F)", FRESH) if board.fresh else BLANK,
             plain("following", FRESH) if desk.following else BLANK,
             plain("bell") if desk.bell else BLANK,
             plain(f"{counted(len(desk.unplaced), 'file')} unused (e)", NOTICE)
             if desk.unplaced
             else BLANK,
-            plain(f"by {board.order}{' reversed' * board.reversed}"),
+            plain(f"by {board.order}{' reversed' * board.reversed}", MUTED),
         ]
-        label(self.table, plain(f"Problems {count}"), join(states, " · "))
+        label(self._caption, join(states, " · "))
 
     def _events(self, width: int) -> list[Content]:
         newest = islice(reversed(self.desk.events), max(self._feed.size.height, 1))

@@ -1,12 +1,13 @@
 """Widgets that draw only their visible lines, so that a key costs the same at any size."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
-from textual.content import Content
+from textual.content import Content, Span
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -20,10 +21,18 @@ from avtui.drawing.text import BLANK
 View = Callable[[int], Sequence[Content]]
 
 
-def label(widget: Widget, title: Content, subtitle: Content = BLANK) -> None:
+def label(widget: Widget, title: Content) -> None:
     """Write on a widget's border. Textual repaints it whole even if the words are the same."""
-    if (title.markup, subtitle.markup) != (widget.border_title or "", widget.border_subtitle or ""):
-        widget.border_title, widget.border_subtitle = title, subtitle
+    if title.markup != (widget.border_title or ""):
+        widget.border_title = title
+
+
+@lru_cache(maxsize=512)
+def _strip(text: str, spans: tuple[Span, ...], style: Style, width: int, theme: str) -> Strip:
+    """Cached, since scrolling paints every line again. The `theme` gives the spans' colours."""
+    parts = Content(text, list(spans)).render(style, end="")
+    segments = [Segment(words, part.rich_style) for words, part in parts]
+    return Strip(segments).adjust_cell_length(width, style.rich_style)
 
 
 class Lines(ScrollView, can_focus=True, inherit_bindings=False):
@@ -67,8 +76,7 @@ class Lines(ScrollView, can_focus=True, inherit_bindings=False):
             line = self.draw_heading(width)
         elif index < self.count:
             line, style = self.draw(index, width), self.line_style(index)
-        segments = [Segment(text, part.rich_style) for text, part in line.render(style, end="")]
-        return Strip(segments).adjust_cell_length(width, style.rich_style)
+        return _strip(line.plain, tuple(line.spans), style, width, self.app.theme)
 
     def scroll_to_line(self, index: int) -> None:
         self.scroll_to(y=index, animate=False, force=True)
@@ -154,9 +162,13 @@ class Page(Lines):
     def _lay_out(self, width: int) -> None:
         self._drawn_width = width
         lines = self._view(self._drawn_width) if self._drawn_width else ()
-        if len(lines) != len(self._lines) or not all(map(Content.is_same, lines, self._lines)):
-            self._lines = lines
+        before, self._lines = self._lines, lines
+        if len(lines) != len(before):
             self.set_count(len(lines))
+            return
+        for index, (line, old) in enumerate(zip(lines, before, strict=True)):
+            if not line.is_same(old):
+                self.refresh_line(index)
 
     def draw(self, index: int, width: int) -> Content:
         return self._lines[index]

@@ -2,21 +2,24 @@
 
 import time
 
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
 from avtui.drawing.figures import age
-from avtui.drawing.text import fit
+from avtui.drawing.text import BLANK, fit
 from avtui.state.board import Board
 from avtui.state.row import Freshness, Row
 from avtui.views.rows import RowColumns
 from avtui.widgets.lines import CursorLines
 
+_LINES_KEPT = 256
+
 _Looks = tuple[Row, Freshness | None, bool | None, str, bool]
 
 
 class ProblemTable(CursorLines):
-    """Repaints only the lines that have changed."""
+    """Repaints only the lines that have changed, and keeps those that a scroll only moves."""
 
     class Moved(Message):
         """The user moved the cursor away from a problem."""
@@ -31,6 +34,9 @@ class ProblemTable(CursorLines):
         self._drawn_cursor = 0
         self._drawn_columns: RowColumns | None = None
         self._drawn: dict[int, _Looks | None] = {}
+        self._lines: LRUCache[tuple[str, RowColumns], tuple[_Looks, Content]] = LRUCache(
+            _LINES_KEPT
+        )
 
     @property
     def cursor(self) -> int:
@@ -66,8 +72,14 @@ class ProblemTable(CursorLines):
     def draw(self, index: int, width: int) -> Content:
         looks = self._drawn[index - self.top] = self._looks(index)
         if looks is None:
-            return Content()
-        return self.pointer(index) + fit(self._columns(width).line(*looks[:4]), width - 1)
+            return BLANK
+        columns = self._columns(width)
+        key = looks[0].id, columns
+        held, line = self._lines.get(key, (None, BLANK))
+        if held != looks:
+            line = self.pointer(index) + fit(columns.line(*looks[:4]), width - 1)
+            self._lines[key] = looks, line
+        return line
 
     def _looks(self, index: int) -> _Looks | None:
         """All that a line depends on. Rows may have gone since the last `catch_up`."""
