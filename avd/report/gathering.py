@@ -10,7 +10,7 @@ from avd.engine.resources import Case
 from avd.engine.workspace import Workspace
 from avd.errors import AvdError
 from avd.report.contents import Contents, ErrorRates, Evidence, Item, Record, Setting
-from avd.results import Answer
+from avd.results import Answer, Distribution, Result
 from avd.reviews.decisions import Reviews, Subject
 from avd.reviews.history import entries, find_person
 
@@ -85,7 +85,7 @@ def _explained(answer: Answer, case: Case, reviews: Reviews) -> Item:
         unknown=case.problem.unknown.digest,
         known=tuple(document.digest for document in case.problem.known),
     )
-    return _item(answer, reviews, Evidence(result, _setting(case)))
+    return _item(answer, reviews, Evidence(result, _setting(case, result)))
 
 
 def _records(workspace: Workspace, items: list[Item]) -> list[Record]:
@@ -97,17 +97,22 @@ def _records(workspace: Workspace, items: list[Item]) -> list[Record]:
     records = []
     for model, group in by_model.items():
         case = workspace.case(group[0].answer.id)
-        settings = {_setting(case), *(item.evidence.setting for item in group if item.evidence)}
+        settings = {item.evidence.setting for item in group if item.evidence}
+        settings = settings or {_setting(case, case.result(explain=True))}
         measured = case.model.card.get(workspace.options.method, {}).get("error_rates", {})
         rates = msgspec.convert(measured, dict[str, ErrorRates])
         records.append(Record(model, tuple(sorted(settings)), rates))
     return records
 
 
-def _setting(case: Case) -> Setting:
+def _setting(case: Case, explained: Result) -> Setting:
     problem, reference = case.problem, case.setting.reference
     if reference.exclusive:
         return "own reference"
+    if explained.explanation and (scores := explained.explanation.distribution):
+        # Among too few other writers `fusion` weighs a problem alone, as its calibration shows.
+        in_folder = case.setting.parameters.values["distributions"]["folder"]
+        return "folder" if scores == msgspec.convert(in_folder, Distribution) else "alone"
     own = problem.own | {document.digest for document in (problem.unknown, *problem.known)}
     others = any(entry.document.digest not in own for entry in reference.documents)
     return "folder" if others else "alone"

@@ -30,7 +30,7 @@ def standing(result: Result | None, leads: Leads | AvdError | None, width: int) 
     if width < 120:
         return _place(result, width, 2) + _leads(leads, width)
     column = width // 2 - 2
-    return side_by_side([_place(result, column, 8), _leads(leads, column)], column)
+    return side_by_side([_place(result, column, 6), _leads(leads, column)], column)
 
 
 def _place(result: Result | None, width: int, height: int) -> list[Content]:

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from avd.engine.engine import Engine
 from avd.methods.registry import METHODS
-from avd.models.store import SHIPPED
-from avd.options import Options
+from avd.options import SHIPPED, Options
 from avd.report import reproducing
 from tests.report.samples import avd
 from tests.writers import corpus, people_workspace, text, write

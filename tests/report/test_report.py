@@ -98,9 +98,12 @@ def test_a_note_on_the_last_holder_of_a_folders_name_is_withheld(folder):
     assert "Last year's case" not in prose(report(folder, "--problem", PROBLEM))
 
 
-def test_a_lone_problem_is_reported_in_the_alone_setting(folder):
-    assert "sample of the folder" in prose(report(folder, "--problem", PROBLEM))
-    assert "sample of the folder" not in prose(report(folder / "writer-01"))
+def test_the_error_rates_are_those_of_the_setting_that_weighed_the_problem(folder):
+    assert "In a folder (as here)" in prose(report(folder, "--problem", PROBLEM))
+    assert "Alone (as here)" in prose(report(folder / "writer-01"))
+    for person in sorted(folder.glob("*/"))[2:]:
+        shutil.rmtree(person)
+    assert "Alone (as here)" in prose(report(folder, "--problem", PROBLEM))
 
 
 @pytest.mark.parametrize(
