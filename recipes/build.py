@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from avd.models.store import SHIPPED, save_model
+from avd.models.store import save_model
+from avd.options import SHIPPED
 from recipes import corpora, published
 from recipes.fusion import shipping
 

@@ -61,7 +61,12 @@ _SHARED_SHARE = 0.1
 @dataclass(frozen=True)
 class Corpus:
     name: str
-    language: str
+
+    @property
+    def language(self) -> str:
+        if not self.name.startswith("pan"):
+            return self.name[:2]
+        return _PAN_LANGUAGES[Path(self.name).name.split("-")[0]]
 
     @property
     def credit(self) -> str:
@@ -75,8 +80,7 @@ class Corpus:
 
 def pan_sets(language: str | None = None, part: str = "train") -> list[Corpus]:
     found = [
-        Corpus(folder.relative_to(DATA).as_posix(), _PAN_LANGUAGES[folder.name.split("-")[0]])
-        for folder in sorted(DATA.glob(f"pan*/{part}/*"))
+        Corpus(each.relative_to(DATA).as_posix()) for each in sorted(DATA.glob(f"pan*/{part}/*"))
     ]
     return [corpus for corpus in found if language in (None, corpus.language)]
 
@@ -84,7 +88,7 @@ def pan_sets(language: str | None = None, part: str = "train") -> list[Corpus]:
 def author_corpora(language: str | None = None) -> list[Corpus]:
     """The archives that may be trained on: all but HELD_OUT."""
     names = [path.name.removesuffix(".tar.xz") for path in sorted(DATA.glob("authors/*.tar.xz"))]
-    found = [Corpus(name, name[:2]) for name in names if name not in HELD_OUT]
+    found = [Corpus(name) for name in names if name not in HELD_OUT]
     return [corpus for corpus in found if language in (None, corpus.language)]
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from avd.evaluation.metrics import cllr
 from avd.methods.fusion.calibration import SETTINGS, Calibration, Setting
 from avd.methods.fusion.evidence import SCORES
 from avd.methods.interface import Parameters
-from avd.training.fusion.calibration import Trials, fit_calibration, join_trials
 from avd.training.fusion.limits import distribution, fit_limits
+from avd.training.fusion.network import Trials, fit_network, join_trials
 from recipes import corpora
 from recipes.fusion.backgrounds import Learned
+from recipes.fusion.trials import ACROSS, KINDS
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,6 @@ class Series:
 class Calibrated:
     calibration: Calibration
     distribution: dict[str, list[float]]
-    error_rates: dict[str, float]
 
 
 def _of_both(*names: str) -> list[str]:
@@ -44,22 +43,16 @@ CONDITIONS = {
     "alone": [
         *_AMOUNTS,
         *_of_both("noise", "energy", "cover"),
-        *("known norm", "known agreement", "common ground", "genre gap"),
+        *("known norm", "known agreement", "common ground", "genre gap", "narrowness"),
     ],
     "folder": [
         *_AMOUNTS,
         *_of_both("energy", "deviation", "residue", "circle", "rivals"),
-        *(
-            "writers",
-            "few writers",
-            "repeats",
-            "distinctness",
-            "gap",
-            "shared circle",
-            "shared rivals",
-        ),
+        *("writers", "few writers", "repeats", "gap", "rift", "camp"),
+        *("shared circle", "shared rivals", "mutual"),
     ],
 }
+_GENRE_SCORE = {"alone": "genre gap", "folder": "rift"}
 _FOLDS = 4
 # Without a model or a reference nothing tells an unusual script from an unusual writer.
 _GENERIC_ALONE = 0.45
@@ -87,26 +80,27 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
         [families.index(each.family) % _FOLDS for each in series],
         [len(part.labels) for part in parts],
     )
+    across = trials.table["kind"] == list(KINDS).index(ACROSS)
+    # Genres are told from authors, so only problems by different people are set against them.
+    crossings = replace(trials, labels=across).where(~trials.labels)
+    genres_network = fit_network(
+        crossings, [_GENRE_SCORE[setting]], [*CONDITIONS[setting], *SCORES]
+    )
+    trials, folds = trials.where(~across), folds[~across]
+
+    def fit(chosen: Trials) -> Calibration:
+        return Calibration(fit_network(chosen, SCORES, CONDITIONS[setting]), genres_network)
+
     unseen = np.zeros(len(folds))
     for fold in range(_FOLDS):
-        fitted = fit_calibration(trials.where(folds != fold), SCORES, CONDITIONS[setting])
+        fitted = fit(trials.where(folds != fold))
         unseen[folds == fold] = fitted.weigh(trials.where(folds == fold).table).log10_lr
-
     limits = fit_limits(trials.labels, unseen, trials.weights)
     if generic and setting == "alone":
         limits = replace(limits, lowest=-_GENERIC_ALONE, highest=_GENERIC_ALONE)
     unseen = unseen.clip(limits.lowest, limits.highest)
-    same, different, weights = unseen >= limits.same, unseen <= limits.different, trials.balanced()
     return Calibrated(
-        replace(fit_calibration(trials, SCORES, CONDITIONS[setting]), limits=limits),
-        distribution(trials.labels, unseen, trials.weights),
-        {
-            "problems": len(unseen),
-            "decided": round(float(weights @ (same | different)), 4),
-            "false_different": round(float(2 * weights @ (different & trials.labels)), 4),
-            "false_same": round(float(2 * weights @ (same & ~trials.labels)), 4),
-            "cllr": round(cllr(trials.labels, 1 / (1 + 10**-unseen)), 3),
-        },
+        replace(fit(trials), limits=limits), distribution(trials.labels, unseen, trials.weights)
     )
 
 
@@ -119,12 +113,6 @@ def assemble(learned: Learned, calibrated: Mapping[Setting, Calibrated]) -> Para
     values["distributions"] = {setting: each.distribution for setting, each in calibrated.items()}
     values["card"] = {
         "features": len(arrays["slots"]),
-        "error_rates": {setting: each.error_rates for setting, each in calibrated.items()},
-        "how the error rates were measured": (
-            "With the careful band, on problems drawn from the corpora of all languages, each "
-            "scored by a model and a calibration that lack its family of corpora. They include "
-            "short texts, small folders, impostors on one topic and references of a wrong genre."
-        ),
         "sources": [source.corpus.source for source in learned.sources],
         "terms of use": corpora.TERMS,
     }

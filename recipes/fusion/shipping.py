@@ -2,7 +2,7 @@
 
 import multiprocessing
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from hashlib import sha256
@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from avd.methods.fusion.calibration import Setting
 from avd.methods.interface import Parameters
 from avd.models.catalogue import ANY_LANGUAGE
 from recipes.corpora import LANGUAGES
 from recipes.fusion.backgrounds import learn_any_language, learn_language
-from recipes.fusion.calibrations import Series, assemble, calibrate
+from recipes.fusion.calibrations import Calibrated, Series, assemble, calibrate
 from recipes.fusion.sources import sources
 from recipes.fusion.trials import generic_trials, language_trials
 
@@ -30,19 +31,31 @@ _CODE = (
         "space", "stream", "texts", "views",
     )),
     "avd/training/fusion/background.py",
-    *(f"recipes/fusion/{name}.py" for name in ("backgrounds", "folders", "sources", "trials")),
+    *(f"recipes/fusion/{name}.py" for name in (
+        "backgrounds", "folders", "hardships", "sources", "trials",
+    )),
 )  # fmt: skip
 
 
 def build() -> dict[str, Parameters]:
-    calibrated = calibrate(all_series(generic=False), generic=False)
+    calibrated, generic = calibrations([(False, frozenset()), (True, frozenset())])
     models = {
         language: assemble(learned, calibrated)
         for language in LANGUAGES
         if (learned := learn_language(language))
     }
-    generic = calibrate(all_series(generic=True), generic=True)
     return models | {ANY_LANGUAGE: assemble(learn_any_language(), generic)}
+
+
+def calibrations(
+    wanted: Sequence[tuple[bool, frozenset[str]]],
+) -> list[dict[Setting, Calibrated]]:
+    """One for each pair of arguments to `all_series`."""
+    return in_parallel(_calibrate, [(all_series(*each), each[0]) for each in wanted])
+
+
+def _calibrate(job: tuple[list[Series], bool]) -> dict[Setting, Calibrated]:
+    return calibrate(*job)
 
 
 def all_series(generic: bool, without: frozenset[str] = frozenset()) -> list[Series]:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +15,34 @@ from avd.methods.fusion.evidence import Examiner, gather_cohort
 from avd.methods.fusion.profiles import read_profiles
 from avd.methods.fusion.views import NO_WORDS, lexicon_of
 from avd.training.examples import Example, labels_of
-from avd.training.fusion.calibration import Trials, join_trials
+from avd.training.fusion.network import Trials, join_trials
 from recipes.fusion.backgrounds import Learned, learn_any_language, learn_language, learn_narrowly
-from recipes.fusion.folders import Shape, draw_folder
+from recipes.fusion.folders import Impostors, Shape, draw_folder
+from recipes.fusion.hardships import across_genres, in_house_style
 from recipes.fusion.sources import Source, sources
 
-Folder = tuple[list[Example], list[Example]]
-
-_SIZES = (2, 3, 5, 5, 10, 20, 20, 40, 40, 80, 80, 150, 150, 150)
+ACROSS = "across genres"
+# How often each kind of folder is drawn. A trial's "kind" is its place here.
+KINDS = {
+    "plain": 12, "few authors": 2, "one author": 1, "one topic": 2, "two genres": 1,
+    "wrong genre": 2, "house style": 2, ACROSS: 2,
+}  # fmt: skip
+_IMPOSTORS: dict[str, Impostors] = {"few authors": "one another", "one topic": "same topic"}
+_SIZES = (2, 3, 5, 5, 10, 20, 20, 40, 40, 80, 80, 150, 150, 200)
 _WORDS = (150, 300, 500, 900, 900, 900, 900, 2500)
 _UNKNOWN_WORDS = (None, None, None, None, None, 50, 100, 250, 500)
-_KINDS = {"plain": 12, "few": 2, "one": 1, "topic": 3, "mixed": 1, "wrong": 2}
+# A folder's trials share their conditions, so more of them would teach little.
+_MOST_OF_A_FOLDER = 30
 # The documents at which a corpus has half the say of a very large one.
 _HALF_SAY = 150
+
+
+class _Folder(NamedTuple):
+    """`neighbours` make the reference, where that is not the folder itself."""
+
+    kind: str
+    examples: list[Example]
+    neighbours: list[Example]
 
 
 def language_trials(source: Source, without: frozenset[str] = frozenset()) -> dict[Setting, Trials]:
@@ -43,7 +59,7 @@ def language_trials(source: Source, without: frozenset[str] = frozenset()) -> di
     models = [learned] * 3
     if len(learned.sources) > 1:
         models += map(learn_narrowly, random.Random(source.name).sample(large, min(2, len(large))))
-    return _run(source, models, 2000, strangers)
+    return _run(source, models, 1600, strangers)
 
 
 def generic_trials(source: Source, without: frozenset[str] = frozenset()) -> dict[Setting, Trials]:
@@ -57,49 +73,54 @@ def _run(
 ) -> dict[Setting, Trials]:
     backgrounds = [Background(learned.arrays) for learned in models]
     parts: dict[Setting, list[Trials]] = {"alone": [], "folder": []}
-    for turn, (examples, neighbours) in enumerate(_folders(source, count, strangers)):
+    for turn, folder in enumerate(_folders(source, count, strangers)):
         learned, background = models[turn % len(models)], backgrounds[turn % len(models)]
-        reference, problems = in_folder_setting([each.problem for each in examples])
-        if neighbours:
-            reference = in_folder_setting([each.problem for each in neighbours])[0]
-        labels = labels_of(examples)
-        # A large folder would make one shape of problem count for too much alone.
-        table = Examiner(background, learned.lexicon or NO_WORDS).examine(problems[:20]).table
-        parts["alone"].append(Trials(table, labels[:20], np.ones(len(labels[:20]))))
+        reference, problems = in_folder_setting([each.problem for each in folder.examples])
+        if folder.neighbours:
+            reference = in_folder_setting([each.problem for each in folder.neighbours])[0]
+        problems, labels = (
+            problems[:_MOST_OF_A_FOLDER],
+            labels_of(folder.examples)[:_MOST_OF_A_FOLDER],
+        )
+        examiners = {"alone": Examiner(background, learned.lexicon or NO_WORDS)}
         lexicon = learned.lexicon or lexicon_of(reference.documents)
         if cohort := gather_cohort(background, read_profiles(reference.documents, lexicon)):
-            table = Examiner(cohort, lexicon).examine(problems).table
+            examiners["folder"] = Examiner(cohort, lexicon)
+        for setting, examiner in examiners.items():
+            table = examiner.examine(problems).table
+            table["kind"] = np.full(len(labels), list(KINDS).index(folder.kind))
+            writers = table.get("eligible writers", np.full(len(labels), FEWEST_WRITERS))
             trials = Trials(table, labels, np.ones(len(labels)))
-            parts["folder"].append(trials.where(table["eligible writers"] >= FEWEST_WRITERS))
+            parts[setting].append(trials.where(writers >= FEWEST_WRITERS))
     say = source.size / (source.size + _HALF_SAY)
     joined = {setting: join_trials(some) for setting, some in parts.items() if some}
     return {name: replace(each, weights=each.balanced() * say) for name, each in joined.items()}
 
 
-def _folders(source: Source, count: int, strangers: Sequence[Source]) -> Iterator[Folder]:
-    """Each folder's problems, and those that make its reference where that is not the folder."""
+def _folders(source: Source, count: int, strangers: Sequence[Source]) -> Iterator[_Folder]:
     generator = random.Random(source.name)
     count = min(count, 8 * source.size)
     while count > 0:
-        # Every size gets its turn with about as many problems.
-        [size] = generator.choices(_SIZES, [1 / size for size in _SIZES])
-        [kind] = generator.choices(list(_KINDS), list(_KINDS.values()))
+        # Every size gets its turn with about as many trials.
+        [size] = generator.choices(_SIZES, [1 / min(size, _MOST_OF_A_FOLDER) for size in _SIZES])
+        [kind] = generator.choices(list(KINDS), list(KINDS.values()))
         shape = Shape(
             size,
             true=generator.choice((0.5, 0.5, 0.5, 0.5, 0.0, 1.0)) if size < 30 else 0.5,
             words=generator.choice(_WORDS),
             unknown_words=generator.choice(_UNKNOWN_WORDS),
-            authors={"few": generator.randint(2, 5), "one": 1}.get(kind),
-            impostors="one another"
-            if kind == "few"
-            else "same topic"
-            if kind == "topic"
-            else "anyone",
+            authors={"few authors": generator.randint(2, 5), "one author": 1}.get(kind),
+            impostors=_IMPOSTORS.get(kind, "anyone"),
         )
         examples, neighbours = draw_folder(source, shape, generator), []
-        if kind in ("mixed", "wrong") and strangers:
+        if kind in ("two genres", "wrong genre") and strangers:
             neighbours = draw_folder(generator.choice(strangers), Shape(max(size, 10)), generator)
-            neighbours += examples if kind == "mixed" else []
-        count -= len(examples) or 1
+            neighbours += examples if kind == "two genres" else []
+        if kind == "house style":
+            examples = in_house_style(examples, generator)
+        if kind == ACROSS:
+            others = draw_folder(generator.choice(strangers), shape, generator) if strangers else []
+            examples = across_genres(examples, others, generator)
+        count -= min(len(examples), _MOST_OF_A_FOLDER) or 1
         if examples:
-            yield examples, neighbours
+            yield _Folder(kind, examples, neighbours)

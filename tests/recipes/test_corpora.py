@@ -27,7 +27,7 @@ def test_training_examples_hold_no_test_document():
     def digests(examples):
         return {one.digest for e in examples for one in (*e.problem.known, e.problem.unknown)}
 
-    corpus = corpora.Corpus("pan15/train/dutch", "nl")
+    corpus = corpora.Corpus("pan15/train/dutch")
     test = digests(corpora.read_examples("pan14/test/dutch-essays"))
     kept = digests(corpora.training_examples(corpus))
     assert test & digests(corpora.read_examples(corpus.name))

@@ -14,7 +14,7 @@ from avd.methods.fusion.views import VIEW_BITS, VIEWS
 # A feature joins the model's if this many documents hold it: more than one problem brings.
 _FEWEST_HOLDERS = 6
 # The documents, and the repeated authors, at which the reference counts as much as the model.
-_HALF_TRUST, _HALF_TRUST_IN_STABILITY = 20, 100
+_HALF_TRUST, _HALF_TRUST_IN_STABILITY = 20, 150
 _USUAL_STABILITY = 0.06
 
 
@@ -32,7 +32,7 @@ def commonest_slots(share: Indices | Vectors, fewest: float) -> Hashes:
 def widen(vocabulary: Vocabulary, profiles: Sequence[Profile]) -> Hashes:
     """The model's slots, and those that are common in the profiles."""
     slots = np.append(vocabulary.slots, commonest_slots(holders(profiles), _FEWEST_HOLDERS))
-    return count_runs(np.sort(slots))[0]
+    return count_runs(np.sort(slots))[0].astype(np.uint32, copy=False)
 
 
 def adapt_space(

@@ -55,12 +55,17 @@ class Background:
         shared = np.vecdot(parts[:, ::2], loadings[1::2]) + np.vecdot(parts[:, 1::2], loadings[::2])
         scores = (self.space.pairwise(sides[::2], sides[1::2]) - shared / 2) * scale
         cover = np.log(explained / (squares + 1e-9) + 1e-3)
+        # Likeness that lies in a few features is one habit, or one program's, counted many times.
+        likeness = sides[::2] * sides[1::2]
         conditions = {
             "known cover": cover[::2],
             "unknown cover": cover[1::2],
             "common ground": np.vecdot(loadings[::2], loadings[1::2]) * scale,
             "genre gap": np.square(loadings[::2] - loadings[1::2]).sum(1),
             "known norm": norms[::2],
+            "narrowness": np.log(
+                np.vecdot(likeness, likeness) / squares[::2] / squares[1::2] + 1e-9
+            ),
         }
         if not detailed:
             return Comparison(scores.T, conditions)

@@ -22,14 +22,13 @@ from avd.methods.interface import Problem
 
 FEWEST_WRITERS = 3
 # The terms of C: the larger one is, the less of that variation is taken out.
-_WITHIN_AUTHOR, _BETWEEN_AUTHORS, _MEAN = 0.06, 60.0, 1000.0
+_WITHIN_AUTHOR, _BETWEEN_AUTHORS, _MEAN = 0.06, 20.0, 1000.0
 # Unrelated texts' cosines have about this deviation, which counts as much as so many writers.
 _USUAL_DEVIATION, _USUAL_WRITERS = 0.025, 6
 
 
 class Cohort:
     def __init__(self, vocabulary: Vocabulary, profiles: Sequence[Profile]) -> None:
-        self.profiles = profiles
         self.columns = Columns(widen(vocabulary, profiles))
         self._rows_of: dict[str, list[int]] = {}
         for row, profile in enumerate(profiles):
@@ -46,8 +45,6 @@ class Cohort:
         self._rows = embedding.vectors
         self.energy = float(np.median(embedding.energy))
         self._repeats = habits.repeats
-        variance = np.square(self.space.weights * habits.spread)
-        self._distinctness = float(variance @ habits.stability / variance.sum())
 
         self._members = (authors[:, None] == np.arange(authors.max() + 1)).astype(float)
         self._grams = self.space.products(self._rows, self._rows)
@@ -62,7 +59,7 @@ class Cohort:
 
     def eligible(self, problems: Sequence[Problem], texts: Texts) -> Flags:
         """Which documents are neither the person's own nor near-copies, (problems, documents)."""
-        eligible = np.ones((len(problems), len(self.profiles)), bool)
+        eligible = np.ones((len(problems), len(self._rows)), bool)
         for flags, problem, first, known in zip(
             eligible, problems, texts.unknown, texts.known, strict=True
         ):
@@ -116,15 +113,14 @@ class Cohort:
             "eligible writers": writers[::2].astype(float),
             "few writers": 1 / np.sqrt(1 + writers[::2]),
             "repeats": np.full(len(scale), np.log1p(self._repeats)),
-            "distinctness": np.full(
-                len(scale), self._distinctness * self._repeats / (self._repeats + 5)
-            ),
             "known deviation": np.log(deviations[::2]),
             "unknown deviation": np.log(deviations[1::2]),
             "gap": np.vecdot(mixture[::2] - mixture[1::2], products[::2] - products[1::2]),
             "known residue": np.log(norms[::2]),
             "unknown residue": np.log(norms[1::2]),
-        } | _neighbourhood(likeness / deviations[:, None], present)
+        }
+        conditions |= _neighbourhood(likeness / deviations[:, None], present)
+        conditions |= _camps(products - pull, centres)
         if not detailed:
             return Comparison(scores.T, conditions)
         cleared = sides - mixture.astype(np.float32) @ self._rows
@@ -135,7 +131,7 @@ class Cohort:
     def _regress(self, products: Figures, eligible: Flags) -> Figures:
         """The mixture of eligible documents that best explains each side's nuisance."""
         mixture = products @ self._inverse
-        for number in (~eligible.all(1)).nonzero()[0]:
+        for number in np.flatnonzero(~eligible.all(1)):
             own, both = (~eligible[number]).nonzero()[0], mixture[2 * number : 2 * number + 2]
             rows = self._inverse[own]
             both -= np.linalg.solve(rows[:, own], both[:, own].T).T @ rows
@@ -152,7 +148,8 @@ class Cohort:
 def _neighbourhood(likeness: Figures, present: Flags) -> dict[str, Figures]:
     """How like each side its nearest writers are, and how like it the other side's nearest are."""
     other = likeness.reshape(-1, 2, likeness.shape[1])[:, ::-1].reshape(likeness.shape)
-    conditions = {}
+    nearest_to_both = np.exp(2 * np.minimum(likeness[::2], likeness[1::2])) * present
+    conditions = {"mutual": np.log((nearest_to_both.sum(1) + 1) / (present.sum(1) + 1))}
     for name, sharpness in (("circle", 0.7), ("rivals", 2.0)):
         nearness = np.exp(sharpness * likeness) * present.repeat(2, 0)
         nearness /= nearness.sum(1, keepdims=True) + 1e-12
@@ -160,3 +157,16 @@ def _neighbourhood(likeness: Figures, present: Flags) -> dict[str, Figures]:
         conditions[f"known {name}"], conditions[f"unknown {name}"] = own[::2], own[1::2]
         conditions[f"shared {name}"] = across[::2] + across[1::2]
     return conditions
+
+
+def _camps(products: Figures, centres: Figures) -> dict[str, Figures]:
+    """How far the sides stand in opposite camps of the documents, such as two genres, or in one.
+
+    One writer's circle is a small part of a folder, so it hardly moves a mean absolute value.
+    """
+    centred = products - np.vecdot(products, centres)[:, None]
+    known, unknown, shares = centred[::2], centred[1::2], centres[::2]
+    return {
+        "rift": np.log(np.vecdot(abs(known - unknown), shares) + 1e-3),
+        "camp": np.log(np.vecdot(abs(known + unknown), shares) + 1e-3),
+    }

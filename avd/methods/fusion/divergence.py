@@ -60,8 +60,10 @@ class Divergence:
         weights = (total > 1) * self._importance / (1.5 + information)
         information *= weights
         excess *= weights
-        return _USUAL * information - excess, information @ self._blocks + _LEAST_INFORMATION
+        amounts = information @ self._blocks + np.float32(_LEAST_INFORMATION)
+        return _USUAL * information - excess, amounts
 
 
 def _scaled(closeness: Vectors) -> Figures:
-    return -np.log(np.maximum(_USUAL - closeness, 0) + 0.1).astype(float)
+    scaled: Figures = -np.log(np.maximum(_USUAL - closeness, 0) + 0.1, dtype=float)
+    return scaled

@@ -43,6 +43,8 @@ def explain(
             contributions[part] += weight * terms[part]
 
     sightings = Sightings(texts, len(slots))
+    leaders = sightings.leaders(slots, contributions)
+    contributions[:] = np.bincount(leaders, contributions, len(slots))
     families, seen = sightings.families(slots), sightings.first >= 0
     ranked = [column for column in np.argsort(-np.abs(contributions)).tolist() if seen[column]]
     kinds = 2 * families[ranked] + (contributions[ranked] > 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from avd.features.characters import DIGIT, IDEOGRAPH, LOWER, SPACE, UPPER
-from avd.methods.fusion.arrays import Indices
+from avd.methods.fusion.arrays import Figures, Indices
 from avd.methods.fusion.texts import Texts
 from avd.methods.fusion.views import VIEW_BITS, VIEWS, Unit
 
@@ -24,6 +24,7 @@ _FAMILY_OF: dict[Unit, str] = {
     "clause": "rhythm",
     "length": "rhythm",
 }
+_MIXER = np.intp(1_000_000_007)
 _PLACEHOLDERS = {UPPER: "‹Word›", DIGIT: "‹number›"}
 
 
@@ -50,7 +51,9 @@ class Sightings:
     def families(self, slots: Indices) -> Indices:
         """Each column's place in FAMILIES. A mark is punctuation in whichever view it stands."""
         views = slots >> VIEW_BITS
-        families = np.array([FAMILIES.index(_FAMILY_OF[view.unit]) for view in VIEWS])[views]
+        families: Indices = np.array([FAMILIES.index(_FAMILY_OF[view.unit]) for view in VIEWS])[
+            views
+        ]
         kinds = self._texts.stream.tokens.kinds
         marks = np.append(0, np.cumsum((kinds < IDEOGRAPH) & (kinds != SPACE)))
         for number, view in enumerate(VIEWS):
@@ -59,6 +62,23 @@ class Sightings:
                 starts, ends = self.spans(number, self.first[columns])
                 families[columns[marks[ends] > marks[starts]]] = FAMILIES.index("punctuation")
         return families
+
+    def leaders(self, slots: Indices, contributions: Figures) -> Indices:
+        """For each column, the strongest of those that show the very same habit in other views.
+
+        Two are taken as one if every text has as many of each, and they first end in one token.
+        """
+        texts, keys = self._texts, -1 - np.arange(len(slots))
+        tallies = _MIXER ** np.arange(1, len(texts.counts) + 1) @ texts.counts.astype(np.intp)
+        for number in range(len(VIEWS)):
+            columns = ((slots >> VIEW_BITS == number) & (self.first >= 0)).nonzero()[0]
+            _, ends = self.spans(number, self.first[columns])
+            keys[columns] = tallies[columns] + texts.stream.tokens.starts.searchsorted(ends)
+        order = np.argsort(-np.abs(contributions), kind="stable")
+        _, strongest, groups = np.unique(keys[order], return_index=True, return_inverse=True)
+        leaders = np.empty_like(order)
+        leaders[order] = order[strongest[groups]]
+        return leaders
 
     def spans(self, number: int, occurrences: Indices) -> tuple[Indices, Indices]:
         """Where these occurrences in view `number` start and end in the stream."""

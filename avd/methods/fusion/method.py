@@ -13,7 +13,7 @@ from avd.methods.fusion.background import Background
 from avd.methods.fusion.calibration import SETTINGS, Setting, load_calibration
 from avd.methods.fusion.cohort import FEWEST_WRITERS, Cohort
 from avd.methods.fusion.evidence import Details, Examiner, gather_cohort
-from avd.methods.fusion.profiles import Profile, read_profiles, unpack_profiles
+from avd.methods.fusion.profiles import Profile, read_profiles, unpack_profiles, writer_of
 from avd.methods.fusion.views import NO_WORDS, Lexicon, lexicon_of
 from avd.methods.interface import Finding, Parameters, Problem, Reference
 from avd.options import Band, Options
@@ -36,6 +36,7 @@ class Fusion:
         self.calibrations = {each: load_calibration(parameters, each) for each in SETTINGS}
         self.lexicon = Lexicon(arrays["lexicon"]) if "lexicon" in arrays else None
         self._stored = unpack_profiles(arrays)
+        self._latest: dict[tuple[str, str], Profile] = {}
 
     @cached_property
     def alone(self) -> Examiner:
@@ -44,7 +45,13 @@ class Fusion:
     def read(self, reference: Reference) -> tuple[Lexicon, list[Profile]]:
         """The lexicon, and the profiles of the reference and of a trained model's own documents."""
         lexicon = self.lexicon or lexicon_of(reference.documents)
-        profiles = read_profiles(reference.documents, lexicon)
+        # A save changes one document of a workspace's reference, so the rest are not read again.
+        latest = self._latest if self.lexicon else {}
+        wanted = {(each.document.digest, writer_of(each)): each for each in reference.documents}
+        fresh = read_profiles([each for key, each in wanted.items() if key not in latest], lexicon)
+        found = latest | {(profile.digest, profile.author): profile for profile in fresh}
+        self._latest = kept = {key: found[key] for key in wanted if key in found}
+        profiles = list(kept.values())
         if reference.exclusive:
             return lexicon, profiles
         seen = {profile.digest for profile in profiles}
@@ -133,28 +140,24 @@ class FusionVerifier:
         weighed = []
         for start in range(0, len(problems), _AT_ONCE):
             evidence = self.examiners[setting].examine(problems[start : start + _AT_ONCE], detailed)
-            table = evidence.table
-            weighing = self._method.calibrations[setting].weigh(table)
+            weighing = self._method.calibrations[setting].weigh(evidence.table)
+            table = evidence.table | {"crossing": weighing.crossing}
             counts = np.minimum(table["known length"], table["unknown length"]) >= _LEAST_LOG_LENGTH
             counts &= not (self._exclusive and setting == "alone")
             rows = np.array(list(table.values())).T.tolist()
+            log10_lrs = np.where(counts, weighing.log10_lr, 0).tolist()
+            weights = weighing.weights * counts[:, None]
             weighed += [
                 Weighed(
                     setting,
-                    log10_lr,
-                    weights,
+                    log10_lrs[number],
+                    weights[number],
                     dict(zip(table, row, strict=True)),
-                    *rest,
+                    evidence.shared_words[number],
+                    evidence.likeness[number],
                     evidence.details,
                 )
-                for log10_lr, weights, row, *rest in zip(
-                    np.where(counts, weighing.log10_lr, 0).tolist(),
-                    weighing.weights * counts[:, None],
-                    rows,
-                    evidence.shared_words,
-                    evidence.likeness,
-                    strict=True,
-                )
+                for number, row in enumerate(rows)
             ]
         return weighed
 
@@ -186,6 +189,8 @@ class FusionVerifier:
         else:
             generic = self._method.values["generic"]
             warnings += wording.limitations(weighed.figures, weighed.setting, generic)
+            if weighed.log10_lr < 0 and weighed.figures["crossing"] > 0.5:
+                warnings.append(wording.GENRES_DIFFER)
         if misfit:
             warnings.append(wording.misfit(misfit))
         return Finding(

@@ -50,7 +50,7 @@ class Columns:
 
     def find(self, slots: Hashes) -> NDArray[np.uint16]:
         """Each slot's column, or `len(self)` where it has none."""
-        return self._places.take(slots)
+        return self._places.take(slots, mode="wrap")
 
     def tabulate(self, profiles: Sequence[Profile]) -> Vectors:
         """Counts, (profiles, columns)."""
@@ -69,17 +69,23 @@ def read_profiles(documents: Sequence[ReferenceDocument], lexicon: Lexicon) -> l
         features = read_features(read_units(stream, lexicon), stream.size)
         keys, counts = count_runs(np.sort(features.slots + features.rows * np.uint32(SLOTS)))
         bounds = keys.searchsorted(np.arange(stream.size + 1, dtype=np.uint32) * SLOTS)
-        slots, tallies = keys % SLOTS, counts.astype(np.uint16)
+        slots, tallies = (keys % SLOTS).astype(np.uint32, copy=False), counts.astype(np.uint16)
         for each, length, (runs, _), low, high in zip(
             some, stream.lengths().tolist(), stream.runs(), bounds, bounds[1:], strict=False
         ):
             digest, part = each.document.digest, slice(low, high)
             if length >= _FEWEST_TOKENS:
-                author = each.author or digest
                 profiles.append(
-                    Profile(digest, author, length, slots[part], tallies[part], sketch(runs))
+                    Profile(
+                        digest, writer_of(each), length, slots[part], tallies[part], sketch(runs)
+                    )
                 )
     return profiles
+
+
+def writer_of(entry: ReferenceDocument) -> str:
+    """An unknown counts as the only document of a writer of its own."""
+    return entry.author or entry.document.digest
 
 
 def authors_of(profiles: Sequence[Profile]) -> Indices:

@@ -105,7 +105,17 @@ class Space:
 
     def products(self, vectors: Vectors, rows: Vectors) -> Figures:
         """Each vector's product with each row in each block, (blocks, vectors, rows)."""
-        return np.array([vectors[:, part] @ rows[:, part].T for part in self.blocks], float)
+        # A matrix product first repacks all the rows, which costs more than it saves on a few.
+        few = len(vectors) <= 4
+        return np.array(
+            [
+                np.matvec(rows[:, part], vectors[:, part])
+                if few
+                else vectors[:, part] @ rows[:, part].T
+                for part in self.blocks
+            ],
+            float,
+        )
 
     def pairwise(self, left: Vectors, right: Vectors) -> Figures:
         """Row by row products in each block, (blocks, rows)."""
@@ -114,7 +124,8 @@ class Space:
 
 def log_spread(spread: Vectors) -> Vectors:
     """A deviation on the scale of the weights, with a floor that keeps rare features in check."""
-    return np.log(100 * spread + np.float32(0.2))
+    logs: Vectors = np.log(100 * spread + np.float32(0.2))
+    return logs
 
 
 def _squares(table: Vectors) -> Vectors:

@@ -39,7 +39,7 @@ class Texts:
         self.columns = columns.find(self.features.slots)
 
         rows, width = self.stream.size, len(columns) + 1
-        cells = self.features.rows * np.intp(width)
+        cells = self.features.rows * np.uint32(width)
         cells += self.columns
         counts = np.bincount(cells, minlength=(rows + 1) * width).reshape(-1, width)
         self.counts: Vectors = counts[:rows, :-1].astype(np.float32)

@@ -20,6 +20,10 @@ NO_REFERENCE = (
     "The given reference has fewer than three other writers in this language, too few to show "
     "what is ordinary. Add more writers to it, or leave out --reference."
 )
+GENRES_DIFFER = (
+    "The unknown seems to be another kind of text than the known documents. That changes anyone's "
+    "style, so the difference counts for less. Known documents of the unknown's kind would help."
+)
 
 
 def strength(log10_lr: float) -> str:

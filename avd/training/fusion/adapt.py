@@ -1,6 +1,7 @@
 """A user's `fusion`: the shipped one, their documents as reference, a nudged calibration."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from avd.methods.fusion.method import Fusion
 from avd.methods.fusion.profiles import Profile, holders, pack_profiles, read_profiles
 from avd.methods.fusion.views import Lexicon, lexicon_of
 from avd.methods.interface import Parameters, Problem, ReferenceDocument
-from avd.training.fusion.calibration import Trials, join_trials, refit
+from avd.training.fusion.network import Trials, join_trials, refit
 from avd.training.fusion.people import people_of
 from avd.training.lesson import Learned, Lesson
 
@@ -88,10 +89,10 @@ def _nudge(shipped: Calibration, parts: Sequence[Trials]) -> Calibration:
     """The most probable calibration, given the trials and that the shipped one is about right."""
     if len({label for part in parts for label in part.labels.tolist()}) < 2:
         return shipped
-    trials = join_trials(parts)
-    deviations = np.full(shipped.output.shape, 1e-3)
-    constant = len(shipped.conditions)
+    trials, network = join_trials(parts), shipped.authors
+    deviations = np.full(network.output.shape, 1e-3)
+    constant = len(network.conditions)
     deviations[constant], deviations[constant, -1] = _OFF_IN_WEIGHTS, _OFF_IN_OFFSET
-    deviations[[shipped.conditions.index(name) for name in _NEIGHBOURS], -1] = _OFF_IN_NEIGHBOURS
+    deviations[[network.conditions.index(name) for name in _NEIGHBOURS], -1] = _OFF_IN_NEIGHBOURS
     count = 1 / np.square(trials.balanced()).sum()
-    return refit(shipped, trials, 1 / (2 * count * np.square(deviations)))
+    return replace(shipped, authors=refit(network, trials, 1 / (2 * count * np.square(deviations))))

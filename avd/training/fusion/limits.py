@@ -5,8 +5,8 @@ import numpy as np
 from avd.methods.fusion.arrays import Figures, Flags
 from avd.methods.fusion.calibration import Limits
 
-# The careful band aims below 2% and 5%, since the rates on a new corpus differ from the trials'.
-_FALSE_DIFFERENT, _FALSE_SAME = 0.014, 0.035
+# The promise is 2% and 5%. The trials' hardships favour "same", so only the first needs a margin.
+_FALSE_DIFFERENT, _FALSE_SAME = 0.014, 0.05
 # However few errors there are, no verdict rests on less than 3 to 1.
 _LEAST_EVIDENCE = float(np.log10(3))
 _EDGES = np.linspace(-3, 3, 25)
@@ -18,11 +18,14 @@ def fit_limits(labels: Flags, log10_lrs: Figures, weights: Figures) -> Limits:
             np.quantile(log10_lrs[chosen], share, weights=weights[chosen], method="inverted_cdf")
         )
 
+    different = min(-_LEAST_EVIDENCE, quantile(labels, _FALSE_DIFFERENT))
+    same = max(_LEAST_EVIDENCE, quantile(~labels, 1 - _FALSE_SAME))
+    # The error rates alone set the thresholds, so a bound never stops short of one.
     return Limits(
-        lowest=-_bound(-log10_lrs, ~labels, weights),
-        different=min(-_LEAST_EVIDENCE, quantile(labels, _FALSE_DIFFERENT)),
-        same=max(_LEAST_EVIDENCE, quantile(~labels, 1 - _FALSE_SAME)),
-        highest=_bound(log10_lrs, labels, weights),
+        lowest=min(different, -_bound(-log10_lrs, ~labels, weights)),
+        different=different,
+        same=same,
+        highest=max(same, _bound(log10_lrs, labels, weights)),
     )
 
 
@@ -46,7 +49,7 @@ def _bound(log10_lrs: Figures, supported: Flags, weights: Figures) -> float:
         weights[~supported] / weights[~supported].sum(),
     )
     unseen, bound = theirs @ theirs, 0.5
-    for level in np.arange(1.0, 3.01, 0.05):
+    for level in np.arange(0.5, 3.01, 0.05):
         missed = ours @ (log10_lrs[supported] <= level)
         misled = theirs @ (log10_lrs[~supported] > level) + unseen
         if missed + 10**level * misled >= 1:

@@ -1,4 +1,4 @@
-"""Fitting a calibration to trials: problems whose evidence and answer are both known."""
+"""Fitting a network to trials: problems whose evidence and answer are both known."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from avd.methods.fusion.arrays import Figures, Flags
-from avd.methods.fusion.calibration import CEILING, LN10, Calibration, Limits, Pass
+from avd.methods.fusion.calibration import Network, Pass
 
 UNITS = 8
 # Trials come from a few dozen corpora, and an unpenalised network learns to recognise them.
 PENALTY = 2e-3
-WIDEST = Limits(-CEILING / LN10, 0, 0, CEILING / LN10)
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,7 @@ def join_trials(parts: Sequence[Trials]) -> Trials:
     )
 
 
-def fit_calibration(
-    trials: Trials, scores: Sequence[str], conditions: Sequence[str]
-) -> Calibration:
-    """A calibration with the widest limits."""
+def fit_network(trials: Trials, scores: Sequence[str], conditions: Sequence[str]) -> Network:
     seen = np.array([trials.table[name] for name in conditions])
     lowest, highest = np.quantile(seen, [0.001, 0.999], axis=1)
     ranges = np.array([lowest, highest, seen.mean(1), seen.std(1) + 1e-6])
@@ -53,15 +49,15 @@ def fit_calibration(
     hidden = np.random.default_rng(0).normal(0, 0.1, (inputs, UNITS))
     output = np.zeros((inputs + UNITS, len(scores) + 2))
     output[inputs - 1, -2] = 3
-    start = Calibration(tuple(scores), tuple(conditions), ranges, hidden, output, WIDEST)
+    start = Network(tuple(scores), tuple(conditions), ranges, hidden, output)
     penalties = np.full(output.shape, PENALTY)
     penalties[inputs - 1] = PENALTY / 100
     return refit(start, trials, penalties, PENALTY)
 
 
 def refit(
-    start: Calibration, trials: Trials, penalties: Figures, hidden_penalty: float | None = None
-) -> Calibration:
+    start: Network, trials: Trials, penalties: Figures, hidden_penalty: float | None = None
+) -> Network:
     """Minimise the log loss, plus `penalties` times the squared changes to `output`.
 
     `hidden` moves only if it has a penalty, which pulls it towards 0.
