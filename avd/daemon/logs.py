@@ -38,11 +38,14 @@ def start_logging(file: Path | None, to_stderr: bool) -> None:
 
 def as_refusal(error: BaseException, work: str) -> AvdError:
     """What to tell the client. A fault of avd's own is logged."""
+    trace = error.__traceback__
+    # Its frames hold the request's texts and arrays, in a cycle that is seldom collected.
+    error.__traceback__ = error.__context__ = error.__cause__ = None
     if isinstance(error, AvdError):
         return error
     # Only the type and the lines of code: an exception's message may quote a document.
     kind = type(error).__name__
-    log.error("%s in %s\n%s", kind, work, "".join(traceback.format_tb(error.__traceback__)))
+    log.error("%s in %s\n%s", kind, work, "".join(traceback.format_tb(trace)))
     return AvdError(
         "internal_error",
         f"avd failed with {kind} in {work}. Please report it, with the log (`avd status`).",

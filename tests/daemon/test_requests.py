@@ -1,15 +1,21 @@
+import gc
 import os
 import socket
 import subprocess
 import sys
+import weakref
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import pytest
 
 import avd
+from avd.client import Client
 from avd.daemon.handlers import HANDLERS
+from avd.engine.engine import Engine
+from avd.errors import AvdError
 from avd.evaluation import metrics
 from avd.rpc.requests import BY_NAME
 from tests.daemon.rig import FAULTY, HELD, PROBLEM, Wire, batch, until
@@ -99,6 +105,25 @@ def test_a_handlers_exception_is_logged_without_the_text(wire, caplog):
     assert "KeyError in verify" in caplog.text and "rig.py" in caplog.text
     assert FAULTY["known"][0][:30] not in caplog.text + message
     assert wire.call("verify", PROBLEM)["verdict"]
+
+
+@pytest.mark.parametrize("kind", [partial(AvdError, "refused"), KeyError])
+def test_a_failed_request_is_freed_without_the_collector(daemon, monkeypatch, kind):
+    held = []
+
+    def fail(*arguments):
+        working_memory = set()
+        held.append(weakref.ref(working_memory))
+        raise kind("no")
+
+    monkeypatch.setattr(Engine, "verify", fail)
+    gc.disable()
+    try:
+        with pytest.raises(AvdError), Client() as client:
+            client.call("verify", PROBLEM)
+        until(lambda: held[0]() is None)
+    finally:
+        gc.enable()
 
 
 def test_relative_paths_start_where_initialize_says(wire, folder):
