@@ -12,18 +12,13 @@ from recipes.fusion.calibrations import Calibrated, assemble
 from recipes.fusion.sources import family_of
 
 # A calibration for each family would take hours, so each one leaves out a whole group.
-_WITHOUT_CORPORA = tuple(
-    map(
-        frozenset,
-        (
-            ("en-blogs", "en-novels", "pan14/train/english-essays", "pan13/train/english",
-             "English newspapers", "en-aaac-essays", "el", "pl", "de", "it"),
-            ("en-enron", "en-reuters-c50", "en-pan18-19-fanfic", "pan14/train/english-novels",
-             "pan15/train/english", "fr", "pt"),
-            ("es", "nl"),
-        ),
-    )
-)  # fmt: skip
+_WITHOUT_CORPORA = tuple(map(frozenset, (
+    ("en-blogs", "pan13/train/english", "es"),
+    ("en-enron", "pan15/train/english", "el", "de", "pt"),
+    ("en-novels", "pan14/train/english-novels", "English newspapers", "fr", "it"),
+    ("en-pan18-19-fanfic", "nl"),
+    ("en-reuters-c50", "pan14/train/english-essays", "en-aaac-essays", "pl"),
+)))  # fmt: skip
 _WITHOUT_LANGUAGES = frozenset(LANGUAGES[::2]), frozenset(LANGUAGES[1::2])
 
 Calibrations = Mapping[frozenset[str], Mapping[Setting, Calibrated]]

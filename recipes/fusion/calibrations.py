@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from avd.methods.fusion.arrays import Flags
 from avd.methods.fusion.calibration import SETTINGS, Calibration, Setting
 from avd.methods.fusion.evidence import SCORES
+from avd.methods.fusion.network import Network
 from avd.methods.interface import Parameters
 from avd.training.fusion.limits import distribution, fit_limits
 from avd.training.fusion.network import Trials, fit_network, join_trials
 from recipes import corpora
 from recipes.fusion.backgrounds import Learned
-from recipes.fusion.trials import ACROSS, KINDS
+from recipes.fusion.trials import of_kind
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ CONDITIONS = {
     ],
 }
 _GENRE_SCORE = {"alone": "genre gap", "folder": "rift"}
+_DIRECT = [name for name in SCORES if name.startswith("direct")]
+# Changes of genre have a network of their own, so the PAN sets that cross genres count for less.
+_GENRE_SAY = {"across genres": 0.3}
 _FOLDS = 4
 # Without a model or a reference nothing tells an unusual script from an unusual writer.
 _GENERIC_ALONE = 0.45
@@ -69,9 +74,10 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
     for each in series:
         genres[each.genre] += each.trials[setting].weights.sum()
     parts = [each.trials[setting] for each in series]
+    say = {genre: _GENRE_SAY.get(genre, 1) / total**0.5 for genre, total in genres.items()}
     trials = join_trials(
         [
-            replace(part, weights=part.weights / genres[each.genre] ** 0.5)
+            replace(part, weights=part.weights * say[each.genre])
             for each, part in zip(series, parts, strict=True)
         ]
     )
@@ -80,28 +86,43 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
         [families.index(each.family) % _FOLDS for each in series],
         [len(part.labels) for part in parts],
     )
-    across = trials.table["kind"] == list(KINDS).index(ACROSS)
-    # Genres are told from authors, so only problems by different people are set against them.
-    crossings = replace(trials, labels=across).where(~trials.labels)
-    genres_network = fit_network(
-        crossings, [_GENRE_SCORE[setting]], [*CONDITIONS[setting], *SCORES]
-    )
-    trials, folds = trials.where(~across), folds[~across]
+    guards = _fit_guards(trials, setting)
+    usual = ~of_kind(trials, "across genres")
+    if setting == "folder":
+        usual &= ~of_kind(trials, "wrong genre")
 
-    def fit(chosen: Trials) -> Calibration:
-        return Calibration(fit_network(chosen, SCORES, CONDITIONS[setting]), genres_network)
+    def fit(chosen: Flags) -> Calibration:
+        authors = fit_network(trials.where(chosen), SCORES, CONDITIONS[setting])
+        return Calibration({"authors": authors, **guards})
 
     unseen = np.zeros(len(folds))
     for fold in range(_FOLDS):
-        fitted = fit(trials.where(folds != fold))
+        fitted = fit(usual & (folds != fold))
         unseen[folds == fold] = fitted.weigh(trials.where(folds == fold).table).log10_lr
-    limits = fit_limits(trials.labels, unseen, trials.weights)
+    plain = of_kind(trials, "plain")
+    labels, unseen, weights = trials.labels[plain], unseen[plain], trials.weights[plain]
+    limits = fit_limits(labels, unseen, weights)
     if generic and setting == "alone":
         limits = replace(limits, lowest=-_GENERIC_ALONE, highest=_GENERIC_ALONE)
-    unseen = unseen.clip(limits.lowest, limits.highest)
     return Calibrated(
-        replace(fit(trials), limits=limits), distribution(trials.labels, unseen, trials.weights)
+        replace(fit(usual), limits=limits),
+        distribution(labels, unseen.clip(limits.lowest, limits.highest), weights),
     )
+
+
+def _fit_guards(trials: Trials, setting: Setting) -> dict[str, Network]:
+    """The networks that tell when not to trust the main one, and what to trust instead."""
+    everything = [*CONDITIONS[setting], *SCORES]
+    across = of_kind(trials, "across genres")
+    # Genres are to be told from authors, so only different people's texts stand against them.
+    crossings = replace(trials, labels=across).where(~trials.labels)
+    guards = {"genres": fit_network(crossings, [_GENRE_SCORE[setting]], everything)}
+    if setting == "folder":
+        trials = trials.where(~across)
+        covers = replace(trials, labels=of_kind(trials, "wrong genre"))
+        guards["cover"] = fit_network(covers, ["unknown energy"], everything)
+        guards["direct"] = fit_network(trials, _DIRECT, _AMOUNTS)
+    return guards
 
 
 def assemble(learned: Learned, calibrated: Mapping[Setting, Calibrated]) -> Parameters:

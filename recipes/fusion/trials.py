@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from avd.engine.census import in_folder_setting
+from avd.methods.fusion.arrays import Flags
 from avd.methods.fusion.background import Background
 from avd.methods.fusion.calibration import Setting
 from avd.methods.fusion.cohort import FEWEST_WRITERS
@@ -21,11 +22,10 @@ from recipes.fusion.folders import Impostors, Shape, draw_folder
 from recipes.fusion.hardships import across_genres, in_house_style
 from recipes.fusion.sources import Source, sources
 
-ACROSS = "across genres"
 # How often each kind of folder is drawn. A trial's "kind" is its place here.
 KINDS = {
     "plain": 12, "few authors": 2, "one author": 1, "one topic": 2, "two genres": 1,
-    "wrong genre": 2, "house style": 2, ACROSS: 2,
+    "wrong genre": 2, "house style": 2, "across genres": 2,
 }  # fmt: skip
 _IMPOSTORS: dict[str, Impostors] = {"few authors": "one another", "one topic": "same topic"}
 _SIZES = (2, 3, 5, 5, 10, 20, 20, 40, 40, 80, 80, 150, 150, 200)
@@ -43,6 +43,11 @@ class _Folder(NamedTuple):
     kind: str
     examples: list[Example]
     neighbours: list[Example]
+
+
+def of_kind(trials: Trials, kind: str) -> Flags:
+    found: Flags = trials.table["kind"] == list(KINDS).index(kind)
+    return found
 
 
 def language_trials(source: Source, without: frozenset[str] = frozenset()) -> dict[Setting, Trials]:
@@ -104,6 +109,8 @@ def _folders(source: Source, count: int, strangers: Sequence[Source]) -> Iterato
         # Every size gets its turn with about as many trials.
         [size] = generator.choices(_SIZES, [1 / min(size, _MOST_OF_A_FOLDER) for size in _SIZES])
         [kind] = generator.choices(list(KINDS), list(KINDS.values()))
+        if "genre" in kind and not strangers:
+            continue
         shape = Shape(
             size,
             true=generator.choice((0.5, 0.5, 0.5, 0.5, 0.0, 1.0)) if size < 30 else 0.5,
@@ -113,13 +120,13 @@ def _folders(source: Source, count: int, strangers: Sequence[Source]) -> Iterato
             impostors=_IMPOSTORS.get(kind, "anyone"),
         )
         examples, neighbours = draw_folder(source, shape, generator), []
-        if kind in ("two genres", "wrong genre") and strangers:
+        if kind in ("two genres", "wrong genre"):
             neighbours = draw_folder(generator.choice(strangers), Shape(max(size, 10)), generator)
             neighbours += examples if kind == "two genres" else []
         if kind == "house style":
             examples = in_house_style(examples, generator)
-        if kind == ACROSS:
-            others = draw_folder(generator.choice(strangers), shape, generator) if strangers else []
+        if kind == "across genres":
+            others = draw_folder(generator.choice(strangers), shape, generator)
             examples = across_genres(examples, others, generator)
         count -= min(len(examples), _MOST_OF_A_FOLDER) or 1
         if examples:

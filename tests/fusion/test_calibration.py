@@ -33,11 +33,33 @@ def test_a_likely_change_of_genre_weakens_only_the_evidence_against():
     gaps = np.random.default_rng(2).normal(6.0 * trials.labels)
     genres = fit_network(replace(trials, table=trials.table | {"gap": gaps}), ["gap"], ["length"])
     table = {"score": np.array([-2.0, -2, 3, 3]), "gap": np.array([0.0, 7, 0, 7])}
-    weighing = Calibration(authors, genres).weigh(table | {"length": np.ones(4)})
+    weighing = Calibration({"authors": authors, "genres": genres}).weigh(
+        table | {"length": np.ones(4)}
+    )
     against, crossed, same, same_crossed = weighing.log10_lr
-    assert against < -1 < -0.4 < crossed < 0
+    assert against < -1 < -0.6 < crossed < 0
     assert same == same_crossed > 1
     assert (weighing.crossing > 0.5).tolist() == [False, True, False, True]
+
+
+def test_under_a_wrong_reference_only_the_direct_scores_count():
+    trials, _ = normal_trials(4000)
+    generator = np.random.default_rng(2)
+    far, near = (generator.normal(distance * trials.labels) for distance in (8.0, 2.0))
+    trials = replace(trials, table=trials.table | {"far": far, "relative": near})
+    gate = fit_network(trials, ["far"], ["length"])
+    direct = fit_network(trials, ["score"], ["length"])
+    authors = fit_network(trials, ["score", "relative"], ["length"])
+    networks = {"authors": authors, "direct": direct, "cover": gate}
+    calibration = Calibration(networks | {"genres": replace(gate, scores=("gap",))})
+    table = {"score": np.zeros(3), "relative": np.full(3, 4.0), "far": np.array([0.0, 4, 9])}
+    table |= {"gap": np.zeros(3), "length": np.ones(3)}
+    weighing = calibration.weigh(table)
+    covered, doubtful, uncovered = weighing.log10_lr
+    assert covered > 1 > doubtful > 0 > uncovered
+    assert uncovered == pytest.approx(direct.run(table).log_lr[2] / LN10, abs=0.05)
+    assert weighing.weights[2, 1] < 0.02 * weighing.weights[0, 1]
+    assert calibration.weigh(table, given=True).log10_lr[1] < doubtful
 
 
 def test_the_careful_band_keeps_to_its_error_rates_on_new_trials():

@@ -140,8 +140,11 @@ class FusionVerifier:
         weighed = []
         for start in range(0, len(problems), _AT_ONCE):
             evidence = self.examiners[setting].examine(problems[start : start + _AT_ONCE], detailed)
-            weighing = self._method.calibrations[setting].weigh(evidence.table)
-            table = evidence.table | {"crossing": weighing.crossing}
+            weighing = self._method.calibrations[setting].weigh(evidence.table, self._exclusive)
+            table = evidence.table | {
+                "crossing": weighing.crossing,
+                "uncovered": weighing.uncovered,
+            }
             counts = np.minimum(table["known length"], table["unknown length"]) >= _LEAST_LOG_LENGTH
             counts &= not (self._exclusive and setting == "alone")
             rows = np.array(list(table.values())).T.tolist()

@@ -1,7 +1,7 @@
 """What a likelihood ratio is called, and what a reader should know about this one."""
 
 from collections.abc import Iterator, Mapping
-from math import exp, log
+from math import exp
 
 from avd.methods.fusion.calibration import Setting
 
@@ -10,8 +10,6 @@ _STRENGTHS = ((3, "very strong"), (2, "strong"), (1, "moderate"), (0.3, "weak"),
 # Texts of fewer tokens than this seldom reach a verdict.
 _SHORT_UNKNOWN, _SHORT_KNOWN = 300, 500
 _FEW_WRITERS = 15
-# The texts are this much further from the reference than its own documents are.
-_POOR_COVER = log(1.8)
 _MORE_TEXTS = (
     "twenty or more other people's texts of the same kind, in the folder or with --reference"
 )
@@ -47,7 +45,7 @@ def limitations(figures: Mapping[str, float], setting: Setting, generic: bool) -
             "from likeness of author, which weakens the evidence. "
             f"It would help to have {_MORE_TEXTS}."
         )
-    elif min(figures["known energy"], figures["unknown energy"]) > _POOR_COVER:
+    elif figures["uncovered"] > 0.5:
         yield (
             "The reference is unlike these texts, which weakens the evidence. "
             f"It would help to have {_MORE_TEXTS}."

@@ -22,7 +22,7 @@ _MOST_DOCUMENTS, _MOST_OF_A_PERSON = 500, 8
 # A stored feature is in this many documents, so that no rare phrase of anybody's is kept.
 _FEWEST_HOLDERS = 4
 # How far the shipped calibration is expected to be off on a new kind of text, as deviations.
-_OFF_IN_WEIGHTS, _OFF_IN_OFFSET, _OFF_IN_NEIGHBOURS = 0.7, 0.7, 0.35
+_OFF_IN_WEIGHTS, _OFF_IN_OFFSET, _OFF_IN_NEIGHBOURS = 1.2, 0.5, 0.4
 # Length is left out: it may be tied to the labels in the user's problems, but must not push.
 _NEIGHBOURS = [
     f"{side} {name}" for side in ("known", "unknown", "shared") for name in ("circle", "rivals")
@@ -89,10 +89,11 @@ def _nudge(shipped: Calibration, parts: Sequence[Trials]) -> Calibration:
     """The most probable calibration, given the trials and that the shipped one is about right."""
     if len({label for part in parts for label in part.labels.tolist()}) < 2:
         return shipped
-    trials, network = join_trials(parts), shipped.authors
+    trials, network = join_trials(parts), shipped.networks["authors"]
     deviations = np.full(network.output.shape, 1e-3)
     constant = len(network.conditions)
     deviations[constant], deviations[constant, -1] = _OFF_IN_WEIGHTS, _OFF_IN_OFFSET
     deviations[[network.conditions.index(name) for name in _NEIGHBOURS], -1] = _OFF_IN_NEIGHBOURS
     count = 1 / np.square(trials.balanced()).sum()
-    return replace(shipped, authors=refit(network, trials, 1 / (2 * count * np.square(deviations))))
+    nudged = refit(network, trials, 1 / (2 * count * np.square(deviations)))
+    return replace(shipped, networks={**shipped.networks, "authors": nudged})

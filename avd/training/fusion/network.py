@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from avd.methods.fusion.arrays import Figures, Flags
-from avd.methods.fusion.calibration import Network, Pass
+from avd.methods.fusion.network import Network, Pass
 
 UNITS = 8
 # Trials come from a few dozen corpora, and an unpenalised network learns to recognise them.
-PENALTY = 2e-3
+PENALTY = 1.2e-3
+# The scores' weights, the floor and the hidden layer do so more readily than the offset.
+_ON_WEIGHTS, _ON_FLOOR, _ON_HIDDEN = 8, 300, 2
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,9 @@ def fit_network(trials: Trials, scores: Sequence[str], conditions: Sequence[str]
     output[inputs - 1, -2] = 3
     start = Network(tuple(scores), tuple(conditions), ranges, hidden, output)
     penalties = np.full(output.shape, PENALTY)
+    penalties[:, :-1] *= [_ON_WEIGHTS] * len(scores) + [_ON_FLOOR]
     penalties[inputs - 1] = PENALTY / 100
-    return refit(start, trials, penalties, PENALTY)
+    return refit(start, trials, penalties, _ON_HIDDEN * PENALTY)
 
 
 def refit(
