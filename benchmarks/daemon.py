@@ -8,8 +8,6 @@ import shutil
 import signal
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
@@ -28,7 +26,7 @@ from avd.reviews.store import ReviewStore
 from avd.rpc.notices import Removed
 from avtui.app import Avtui
 from benchmarks.crowd import CLIENTS, Question, crowd
-from benchmarks.timing.bench import Bench, duration, texts_of
+from benchmarks.timing.bench import Bench, duration, open_bench, texts_of
 
 _PATIENCE_SECONDS = 120
 _FULL_SIZE = 3000
@@ -229,16 +227,11 @@ ROWS: dict[str, Callable[[Bench], None]] = {
 @click.option("--problems", default=_FULL_SIZE, help="Every row scales with this.")
 @click.option("--method", default=Options().method)
 def main(rows: tuple[str, ...], problems: int, method: str) -> None:
-    # Under /tmp, since a socket's path is short.
-    with tempfile.TemporaryDirectory(prefix="avd-", dir="/tmp") as scratch:
-        bench = Bench(Path(scratch), problems, 1, random.randrange(10**6), method)
+    with open_bench(problems, 1, method) as bench:
         for row in rows or ROWS:
-            try:
-                ROWS[row](bench)
-            finally:
-                with suppress(AvdError):
-                    Client(start=False).shutdown()
-    sys.exit(bool(bench.missed))
+            ROWS[row](bench)
+            bench.stop_daemon()
+    bench.finish()
 
 
 if __name__ == "__main__":

@@ -1,12 +1,9 @@
 """How far a change in the unknown's saved form moves the probability.
 
-    python -m benchmarks.forms [--problems 50] [--own-only] [--method fusion]
-
 The problems are drawn from PAN 2014's training sets in English, Greek and Spanish. Each row saves
 every unknown again, leaves the known documents as published, and answers the whole folder.
 """
 
-import argparse
 import random
 import re
 import shutil
@@ -21,6 +18,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import click
 import numpy as np
 
 import avd
@@ -29,8 +27,10 @@ from avd.folders.scan import scan_folder
 from avd.methods.fusion.profiles import Columns
 from avd.methods.fusion.stream import Stream
 from avd.methods.fusion.views import VIEWS, Features, learn_lexicon, read_features, read_units
+from avd.options import Options
 from avd.results import Result
 from benchmarks import saving
+from benchmarks.scoreboard import Scoreboard
 from recipes.corpora import DATA
 
 CORPORA = {"english-essays": "cp1252", "greek-articles": "cp1253", "spanish-articles": "cp1252"}
@@ -174,25 +174,25 @@ def answer(
     }
 
 
-def report(form: Form, pairs: Mapping[str, list[tuple[Result | None, Result | None]]]) -> bool:
-    """Print a row with the worse of the two settings. An error counts as a move of 1."""
+def check_form(
+    board: Scoreboard, form: Form, pairs: Mapping[str, list[tuple[Result | None, Result | None]]]
+) -> None:
+    """The worse of the two settings counts. An error counts as a move of 1."""
     within, worst, flips = 1.0, 0.0, 0
     for results in pairs.values():
         moves = [abs(a.probability - b.probability) if a and b else 1.0 for a, b in results]
         within = min(within, sum(move <= form.limit for move in moves) / len(moves))
         worst = max(worst, *moves)
         flips += sum({a.verdict, b.verdict} == {"same", "different"} for a, b in results if a and b)
-    met = within >= form.share and not flips
-    target = f"{form.limit} in {form.share:.0%}"
-    print(
-        f"{form.name:28} {len(pairs['folder']):8} {target:>13} {within:8.1%} {worst:8.3f} "
-        f"{flips:6}  {'met' if met else 'MISSED'}",
-        flush=True,
+    board.check(
+        f"{form.name}, {len(pairs['folder'])} problems",
+        f"{within:6.1%} within, largest {worst:.3f}, {flips} flips",
+        f"{form.limit} in {form.share:.0%}, no flips",
+        within >= form.share and not flips,
     )
-    return met
 
 
-def report_cost(paths: list[Path]) -> bool:
+def check_cost(board: Scoreboard, paths: list[Path]) -> None:
     texts = [read_document(path).normalised for path in paths]
     lexicon = learn_lexicon([texts])
 
@@ -211,38 +211,36 @@ def report_cost(paths: list[Path]) -> bool:
         min(timeit.repeat(work, timer=time.process_time, number=1)) / len(paths) * 1e6
         for work in (lambda: list(map(read_document, paths)), count)
     )
-    print(
-        f"\nReading and cleaning a plain file: {reading:.0f} us; target: under counting its "
-        f"features, {counting:.0f} us  {'met' if reading < counting else 'MISSED'}"
+    board.check(
+        "Reading and cleaning a plain file",
+        f"{reading:.0f} us",
+        f"under counting its features, {counting:.0f} us",
+        reading < counting,
     )
-    return reading < counting
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--problems", type=int, default=50, help="in each language")
-    parser.add_argument("--own-only", action="store_true", help="without pandoc and LibreOffice")
-    parser.add_argument("--method", default="fusion")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    chosen = list(forms(arguments.own_only))
+@click.command(help=__doc__)
+@click.option("--problems", default=50, help="In each language.")
+@click.option("--own-only", is_flag=True, help="Without pandoc and LibreOffice.")
+@click.option("--method", default=Options().method)
+@click.option("--seed", default=0)
+def main(problems: int, own_only: bool, method: str, seed: int) -> None:
+    board, chosen = Scoreboard(), list(forms(own_only))
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(scratch, "workspace")
-        published = draw(workspace, arguments.problems, arguments.seed)
+        published = draw(workspace, problems, seed)
         texts = {stem: read_document(path).text for stem, path in published.items()}
-        before = answer(workspace, published, arguments.method)
-        print(f"{'Form':28} Problems {'Target':>13} {'Within':>8} {'Largest':>8} {'Flips':>6}")
-        met = []
+        before = answer(workspace, published, method)
         for form in chosen:
             saved = form.save(texts, Path(tempfile.mkdtemp(dir=scratch)))
-            after = answer(workspace, {**published, **saved}, arguments.method)
+            after = answer(workspace, {**published, **saved}, method)
             pairs = {
                 setting: [(before[stem, setting], after[stem, setting]) for stem in saved]
                 for setting in ("folder", "alone")
             }
-            met.append(report(form, pairs))
-        met.append(report_cost(list(published.values())))
-    sys.exit(not all(met))
+            check_form(board, form, pairs)
+        check_cost(board, list(published.values()))
+    board.finish()
 
 
 if __name__ == "__main__":

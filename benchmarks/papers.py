@@ -1,7 +1,6 @@
 """The two published methods against their papers. benchmarks.speed times them."""
 
 import statistics
-import sys
 
 import click
 import numpy as np
@@ -18,6 +17,7 @@ from avd.models.catalogue import load_model
 from avd.options import Options
 from avd.training import eer
 from avd.training.examples import labels_of
+from benchmarks.scoreboard import Scoreboard
 from recipes.corpora import DATA, pan_sets, read_examples
 
 # The poster's counts of "the", "of", "to" and "and" in a hundred words, and its distances.
@@ -46,13 +46,7 @@ PAPER_RULES = {
 PAPER_ACCURACIES = {"dutch": 0.60, "english": 0.675, "greek": 0.60, "spanish": 0.85}
 
 
-def report(name: str, measured: str, target: str, met: bool | None = None) -> bool:
-    mark = {True: "met", False: "MISSED", None: ""}[met]
-    click.echo(f"{name:48}{measured:>26}   {target:22}{mark}".rstrip())
-    return met is not False
-
-
-def poster() -> bool:
+def poster(board: Scoreboard) -> None:
     def hundred_words(counts: tuple[int, ...]) -> Document:
         words = np.repeat(["the", "of", "to", "and"], counts).tolist()
         row = "".join(map(str, counts))
@@ -68,10 +62,10 @@ def poster() -> bool:
         distances.append(comparison.nearest_distances[0, 0])
     distances.insert(0, comparison.known[0])
     exact = np.allclose(distances, list(POSTER_OTHERS.values()), rtol=0, atol=1e-12)
-    return report("The poster's table", " ".join(f"{d:.2f}" for d in distances), "exact", exact)
+    board.check("The poster's table", " ".join(f"{d:.2f}" for d in distances), "exact", exact)
 
 
-def equal_error_rates() -> bool:
+def equal_error_rates(board: Scoreboard) -> None:
     close, accuracies = 0, {}
     for language, rules in PAPER_RULES.items():
         examples = read_examples(f"pan15/train/{language}")
@@ -92,15 +86,14 @@ def equal_error_rates() -> bool:
             right.append(float(np.where(labels[~train], margins > 0, margins < 0).mean()))
         accuracies[language] = statistics.mean(right)
 
-    met = report("eer thresholds within 0.04 of the paper's", f"{close} of 36", "30", close >= 30)
+    board.check("eer thresholds within 0.04 of the paper's", f"{close} of 36", "30", close >= 30)
     mean = statistics.mean(accuracies.values())
-    report("eer accuracy, 20 splits of pan15/train", f"{mean:.2%}", "the paper: 68.12%")
+    board.show("eer accuracy, 20 splits of pan15/train", f"{mean:.2%} (the paper: 68.12%)")
     for language, accuracy in accuracies.items():
-        report(f"  {language}", f"{accuracy:.2%}", f"the paper: {PAPER_ACCURACIES[language]:.2%}")
-    return met
+        board.show(f"  {language}", f"{accuracy:.2%} (the paper: {PAPER_ACCURACIES[language]:.2%})")
 
 
-def spatium_finals() -> bool:
+def spatium_finals(board: Scoreboard) -> None:
     finals = {}
     for corpus in pan_sets(part="test"):
         folder = DATA / corpus.name
@@ -109,20 +102,19 @@ def spatium_finals() -> bool:
         finals[folder.name] = metrics.final([o.same for o in outcomes], [o.score for o in outcomes])
     mean = statistics.mean(finals.values())
     name = "spatium, folder setting, mean final, pan14/test"
-    met = report(name, f"{mean:.3f}", "0.535 within 0.04", abs(mean - 0.535) <= 0.04)
+    board.check(name, f"{mean:.3f}", "0.535 within 0.04", abs(mean - 0.535) <= 0.04)
     for name, final in finals.items():
-        report(f"  {name}", f"{final:.3f}", "")
-    return met
+        board.show(f"  {name}", f"{final:.3f}")
 
 
 @click.command()
 def main() -> None:
     """Print each target beside its measured value. Exit with 1 if one is missed."""
-    if not DATA.is_dir():
-        raise click.ClickException(f"The corpora are not in {DATA}. Put them there first.")
-    report("", "measured", "target")
-    met = [poster(), equal_error_rates(), spatium_finals()]
-    sys.exit(0 if all(met) else 1)
+    board = Scoreboard()
+    poster(board)
+    equal_error_rates(board)
+    spatium_finals(board)
+    board.finish()
 
 
 if __name__ == "__main__":

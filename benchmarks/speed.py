@@ -6,16 +6,14 @@ Problems are drawn with a fresh seed, every daemon is new, and the two sides of 
 """
 
 import compileall
-import random
-import sys
-import tempfile
 from pathlib import Path
 
 import click
 
 import avd
+from avd.options import Options
 from benchmarks.timing import batches, serving, tasks
-from benchmarks.timing.bench import Bench
+from benchmarks.timing.bench import open_bench
 
 ROWS = {
     "fusion": batches.fusion,
@@ -42,19 +40,18 @@ ROWS = {
 @click.option("--problems", default=3000, help="The targets are set for the default.")
 @click.option("--rounds", default=3, help="Of each side; the median is reported.")
 @click.option("--seed", type=int, help="Default: a fresh one.")
-@click.option("--method", default="fusion", help="For the rows that name none.")
+@click.option("--method", default=Options().method, help="For the rows that name none.")
 def main(rows: tuple[str, ...], problems: int, rounds: int, seed: int | None, method: str) -> None:
-    seed = random.randrange(1_000_000) if seed is None else seed
-    print(f"{problems:,} en-blogs problems, seed {seed}, {method}, median of {rounds}")
     # As an install does, and as the baselines' libraries are.
     compileall.compile_dir(Path(avd.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory(prefix="avd-speed-", dir="/tmp") as scratch:
-        bench = Bench(Path(scratch), problems, rounds, seed, method)
+    with open_bench(problems, rounds, method, seed) as bench:
+        click.echo(
+            f"{problems:,} en-blogs problems, seed {bench.seed}, {method}, median of {rounds}"
+        )
         for name in rows or ROWS:
-            print(f"\n{name}: {ROWS[name].__doc__}", flush=True)
+            click.echo(f"\n{name}: {ROWS[name].__doc__}")
             ROWS[name](bench)
-    print(f"\nMissed: {'; '.join(bench.missed)}" if bench.missed else "\nNo target was missed.")
-    sys.exit(bool(bench.missed))
+    bench.finish()
 
 
 if __name__ == "__main__":

@@ -7,21 +7,17 @@ import re
 import shutil
 import statistics
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import click
 import psutil
 
-from avd.client import Client
-from avd.errors import AvdError
 from avd.options import Options
 from benchmarks.terminal import Terminal
-from benchmarks.timing.bench import AVD, Bench, duration, run, texts_of, write_problem
+from benchmarks.timing.bench import AVD, Bench, duration, open_bench, run, texts_of, write_problem
 from recipes.corpora import DATA
 from tests.tui.driving import WIDE, watching
 
@@ -155,20 +151,14 @@ ROWS: dict[str, Callable[[Bench], None]] = {
 
 @click.command(help=__doc__)
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
-@click.option("--size", default=_FULL_SIZE, help="Problems to draw; the long table scales with it.")
+@click.option("--problems", default=_FULL_SIZE, help="The long table scales with this.")
 @click.option("--rounds", default=10)
 @click.option("--method", default=Options().method)
-def main(rows: tuple[str, ...], size: int, rounds: int, method: str) -> None:
-    # Under /tmp, since a socket's path is short.
-    with tempfile.TemporaryDirectory(prefix="avd-", dir="/tmp") as scratch:
-        bench = Bench(Path(scratch), size, rounds, random.randrange(10**6), method)
-        try:
-            for row in rows or ROWS:
-                ROWS[row](bench)
-        finally:
-            with suppress(AvdError):
-                Client(start=False).shutdown()
-    sys.exit(bool(bench.missed))
+def main(rows: tuple[str, ...], problems: int, rounds: int, method: str) -> None:
+    with open_bench(problems, rounds, method) as bench:
+        for row in rows or ROWS:
+            ROWS[row](bench)
+    bench.finish()
 
 
 if __name__ == "__main__":

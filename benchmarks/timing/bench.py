@@ -1,20 +1,24 @@
 """The problems that are timed, and how a process is timed."""
 
 import os
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from avd.client import Client
+from avd.errors import AvdError
+from benchmarks.scoreboard import Scoreboard
 from recipes.corpora import DATA
 
 TOOLS = DATA.parent / "tools"
@@ -86,25 +90,21 @@ def write_problem(folder: Path, known: Sequence[str], unknown: str) -> None:
     (folder / "unknown.txt").write_text(unknown, "utf-8")
 
 
-class Bench:
+class Bench(Scoreboard):
     def __init__(self, scratch: Path, size: int, rounds: int, seed: int, method: str) -> None:
+        super().__init__()
         self.scratch = scratch
         self.size = size
         self.rounds = rounds
         self.seed = seed
         self.method = method
-        self.missed: list[str] = []
         os.environ["AVD_SOCKET"] = str(scratch / "run" / "avd.sock")
         for kind in ("DATA", "STATE", "CACHE"):
             os.environ[f"XDG_{kind}_HOME"] = str(scratch / kind.lower())
 
-    def show(self, name: str, measured: object) -> None:
-        print(f"  {name:<52} {measured}", flush=True)
-
-    def check(self, name: str, measured: object, target: str, met: bool) -> None:
-        self.show(name, f"{measured}    target {target}: {'met' if met else 'MISSED'}")
-        if not met:
-            self.missed.append(name)
+    def stop_daemon(self) -> None:
+        with suppress(AvdError):
+            Client(start=False).shutdown()
 
     def avd(self, *arguments: object) -> Command:
         return AVD, *arguments, "--method", self.method
@@ -143,6 +143,19 @@ class Bench:
     def against_cngdist(self) -> list[Run]:
         """Our batch and the baseline's, which several rows are measured against."""
         return alternate(self.rounds, self.batch(self.folder), yardstick("cngdist", self.folder))
+
+
+@contextmanager
+def open_bench(size: int, rounds: int, method: str, seed: int | None = None) -> Iterator[Bench]:
+    """A bench with a socket and user folders of its own. Without a `seed`, a fresh one is drawn."""
+    seed = random.randrange(1_000_000) if seed is None else seed
+    # Under /tmp, since a socket's path is short.
+    with tempfile.TemporaryDirectory(prefix="avd-", dir="/tmp") as scratch:
+        bench = Bench(Path(scratch), size, rounds, seed, method)
+        try:
+            yield bench
+        finally:
+            bench.stop_daemon()
 
 
 def _rotated(text: str, share: float) -> str:

@@ -1,0 +1,31 @@
+"""Each measured value beside its target, and the exit status that they add up to."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from recipes.corpora import DATA
+
+
+class Scoreboard:
+    """Every benchmark needs the corpora, so none starts without them."""
+
+    def __init__(self) -> None:
+        if not DATA.is_dir():
+            raise click.ClickException(f"The corpora are not in {DATA}. Put them there first.")
+        self._missed: list[str] = []
+
+    def show(self, name: str, measured: object) -> None:
+        click.echo(f"  {name:<52} {measured}")
+
+    def check(self, name: str, measured: object, target: str, met: bool) -> None:
+        self.show(name, f"{measured}    target {target}: {'met' if met else 'MISSED'}")
+        if not met:
+            self._missed.append(name)
+
+    def finish(self) -> NoReturn:
+        """Exit with 1 if a target was missed."""
+        missed = "; ".join(self._missed)
+        click.echo(f"\nMissed: {missed}" if missed else "\nNo target was missed.")
+        sys.exit(bool(missed))
