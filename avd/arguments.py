@@ -14,8 +14,9 @@ _LONGEST_PATH = 4096
 
 def texts_or_files(known: TextOrFile | Iterable[TextOrFile]) -> list[str | Path]:
     """One document or several."""
-    documents = [known] if isinstance(known, str | bytes | os.PathLike) else known
-    return [text_or_file(document) for document in documents]
+    if isinstance(known, str | bytes) or not isinstance(known, Iterable):
+        return [text_or_file(known)]
+    return [text_or_file(document) for document in known]
 
 
 def text_or_file(document: object) -> str | Path:

@@ -77,6 +77,8 @@ def _complaint(validation: str) -> str:
         "band": get_args(Band),
         "spatium": SpatiumSettings.__struct_fields__,
     }
+    if name == "prior":
+        reason = "Give a probability above 0 and below 1, such as 0.95 for 95%"
     subject = f"The option `{name}`" if name else "An option"
     remedy = f" Choose from: {', '.join(allowed[name])}." if name in allowed else ""
     return f"{subject} is wrong. {reason}.{remedy}"

@@ -38,6 +38,7 @@ def test_a_file_name_given_as_text_is_not_compared_as_text(tmp_path):
     [
         ([], {}, "no known document"),
         (b"bytes", {}, "not bytes"),
+        (None, {}, "not NoneType"),
         (" ", {}, "known 1"),
         ("text", {"method": "magic"}, "magic.*fusion, spatium, eer"),
         ("text", {"methd": "eer"}, "methd"),

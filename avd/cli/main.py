@@ -1,5 +1,8 @@
 """The `avd` command. A subcommand's module is imported only when it is run."""
 
+import os
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -50,6 +53,9 @@ class _LazyGroup(click.Group):
                 )
 
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:
+            # It was closed. Printing a result must fail, and a command that prints none must work.
+            sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
         try:
             return super().invoke(ctx)
         except AvdError as error:
@@ -58,7 +64,17 @@ class _LazyGroup(click.Group):
             raise  # click ends quietly.
         except OSError as error:
             # Such as a full disk behind stdout.
+            _drop_unwritable_output()
             raise click.ClickException(printable(f"The system refused: {error}.")) from error
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again on exit, complain, and change the exit code to 120."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group("avd", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

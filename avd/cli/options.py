@@ -47,7 +47,8 @@ _OPTIONS = (
         "--prior",
         type=float,
         metavar="P",
-        help="The probability of same authorship before this evidence. Adds a posterior.",
+        help="The probability of same authorship before this evidence, such as 0.95. "
+        "Adds a posterior.",
     ),
     click.option(
         "--exclude",

@@ -1,5 +1,6 @@
 """`avd verify`."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -47,9 +48,17 @@ def command(
             "document, put --known before it too."
         )
     if len(problems) > 1:
-        raise click.UsageError("Give one PROBLEM. `avd batch FOLDER` answers many.")
+        raise click.UsageError(
+            "Give one PROBLEM. To compare files, use --known FILE and --unknown FILE. "
+            "`avd batch FOLDER` answers many problems."
+        )
     if not problems and not (known and len(unknown) == 1):
         raise click.UsageError("Give a problem's folder, or --known FILE and one --unknown FILE.")
+    if folder := next(filter(os.path.isdir, known), None):
+        raise click.UsageError(
+            f"{printable(str(folder))} is a folder. Put --known before each file, or give "
+            "PROBLEM: a folder that holds known/ and unknown/."
+        )
     from avd.client import Client
 
     with closing(Client()) as client, progress_bar("Reading") as advance:

@@ -194,10 +194,12 @@ class Workspace:
 
     def _record(self, problem_id: str) -> Record:
         if problem_id not in self._index.records:
+            theirs = sorted(key for key in self._index.records if key.startswith(f"{problem_id}/"))
+            hint = f", such as {theirs[0]!r}" if theirs else ""
             raise self.error or AvdError(
                 "unknown_problem",
                 f"{encodable(self._index.root)} has no problem {problem_id!r}. "
-                "Give an id as `avd batch` prints it.",
+                f"Give an id as `avd batch` prints it{hint}.",
             )
         return self._index.records[problem_id]
 

@@ -4,14 +4,12 @@ import json
 import subprocess
 import time
 
-from click.testing import CliRunner
-
-from avd.cli.main import main
+from tests.commands import run_avd
 from tests.writers import text, write
 
 
 def batch(*arguments):
-    return CliRunner().invoke(main, ["batch", *map(str, arguments)], catch_exceptions=False)
+    return run_avd("batch", *arguments)
 
 
 def start_batch(*arguments):

@@ -6,15 +6,14 @@ import sys
 from importlib import import_module
 
 import pytest
-from click.testing import CliRunner
 
 import avd.cli
 from avd.cli import progress
-from avd.cli.main import main
+from tests.commands import run_avd
 
 
 def test_help_lists_every_command_there_is():
-    shown = CliRunner().invoke(main, ["--help"]).stdout
+    shown = run_avd("--help").stdout
     listed = {line.split()[0] for line in shown.splitlines() if line.startswith("  ")}
     modules = [module.name for module in pkgutil.iter_modules(avd.cli.__path__)]
     commands = {name for name in modules if hasattr(import_module(f"avd.cli.{name}"), "command")}
@@ -29,7 +28,7 @@ def test_help_loads_no_numpy():
 
 
 def test_a_mistyped_command_gets_a_suggestion():
-    outcome = CliRunner().invoke(main, ["verfy"])
+    outcome = run_avd("verfy")
     assert outcome.exit_code == 2
     assert "verify" in outcome.stderr
 
@@ -65,6 +64,24 @@ def test_a_full_disk_is_a_message(repository):
     with open("/dev/full", "w") as full:
         command = ["avd", "batch", repository / "examples" / "demo", "--workers", "1"]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode
+    assert done.returncode == 1
     assert "No space left" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fails"),
+    [
+        ("watch demo", True),
+        ("text demo/writer-a/unknown/bicycle.txt", True),
+        ("batch demo --workers 1", True),
+        ("batch demo --workers 1 -o answers.txt", False),
+    ],
+)
+def test_a_closed_stdout_fails_only_what_prints_there(repository, tmp_path, arguments, fails):
+    (tmp_path / "demo").symlink_to(repository / "examples" / "demo")
+    command = ["sh", "-c", f"exec avd {arguments} >&-"]
+    done = subprocess.run(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, timeout=60)
+    assert done.returncode == int(fails)
+    assert ("Bad file descriptor" in done.stderr) == fails
     assert "Traceback" not in done.stderr

@@ -3,9 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from avd.cli.main import main
+from tests.commands import run_avd
 
 QUESTION = "Discuss how the loss of a ferry changes a town."
 
@@ -19,7 +18,7 @@ def essay(tmp_path):
 
 
 def text(*arguments):
-    return CliRunner().invoke(main, ["text", *map(str, arguments)])
+    return run_avd("text", *arguments)
 
 
 def test_it_prints_what_each_method_compares(essay):

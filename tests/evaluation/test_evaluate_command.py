@@ -2,21 +2,14 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from avd.cli.main import main
 from avd.methods.registry import METHODS
+from tests.commands import run_avd
 from tests.writers import pan_workspace, text, write
 
 
-def avd(*arguments):
-    return CliRunner().invoke(
-        main, [str(argument) for argument in arguments], catch_exceptions=False
-    )
-
-
 def figures(*arguments):
-    run = avd("evaluate", *arguments, "--json")
+    run = run_avd("evaluate", *arguments, "--json")
     assert run.exit_code == 0, run.stderr
     return json.loads(run.stdout)
 
@@ -36,7 +29,7 @@ def labels(tmp_path):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_method_scores_the_same_as_its_own_answers_file(workspace, tmp_path, method):
-    assert avd("batch", workspace, "--method", method, "-o", tmp_path / "a.txt").exit_code == 0
+    assert run_avd("batch", workspace, "--method", method, "-o", tmp_path / "a.txt").exit_code == 0
     direct = figures(workspace, "--method", method)
     filed = figures(workspace, "--answers", tmp_path / "a.txt")
     assert (direct["problems"], direct["same"], direct["failed"]) == (16, 8, 0)
@@ -51,7 +44,7 @@ def test_a_method_scores_the_same_as_its_own_answers_file(workspace, tmp_path, m
 
 def test_an_answers_file_needs_only_the_labels_and_a_missing_line_is_unanswered(labels, tmp_path):
     answers = write(tmp_path / "answers.txt", "\ufeffa\t0.9\r\nB 0.4\r\n\r\nC 0.2\r\n")
-    run = avd("evaluate", labels, "--answers", answers, "--json")
+    run = run_avd("evaluate", labels, "--answers", answers, "--json")
     assert "no line in answers.txt: D" in run.stderr
     found = json.loads(run.stdout)
     assert (found["auc"], found["c_at_1"], found["decided"]) == (0.75, 0.625, 0.75)
@@ -73,7 +66,7 @@ def test_a_class_of_true_authors_has_no_auc_and_no_interval_of_zero_width(tmp_pa
     found = figures(tmp_path / "class", "--answers", answers)
     assert (found["auc"], found["final"], found["false_different"]) == (None, None, 0)
     assert "false_different" not in found["intervals"]
-    shown = avd("evaluate", tmp_path / "class", "--answers", answers).stdout
+    shown = run_avd("evaluate", tmp_path / "class", "--answers", answers).stdout
     assert "Problems: 2 (2 same, 0 different)" in shown
     assert "nan" not in shown
 
@@ -91,7 +84,7 @@ def test_pairs_are_evaluated_by_folder_or_by_file(tmp_path):
 def test_a_failed_problem_is_named_and_counted_as_unanswered(workspace, tmp_path):
     folder = shutil.copytree(workspace, tmp_path / "copy")
     write(folder / "EN003" / "unknown.txt", "")
-    run = avd("evaluate", folder, "--method", "eer", "--json")
+    run = run_avd("evaluate", folder, "--method", "eer", "--json")
     assert run.exit_code == 1
     assert "EN003/unknown.txt" in run.stderr
     found = json.loads(run.stdout)
@@ -101,9 +94,9 @@ def test_a_failed_problem_is_named_and_counted_as_unanswered(workspace, tmp_path
 def test_missing_labels_are_named(workspace, tmp_path):
     folder = shutil.copytree(workspace, tmp_path / "copy")
     write(folder / "truth.txt", "".join(f"EN{n:03} Y\n" for n in range(1, 16)))
-    assert "no label for EN016" in avd("evaluate", folder).stderr
+    assert "no label for EN016" in run_avd("evaluate", folder).stderr
     (folder / "truth.txt").unlink()
-    assert "has no truth.txt" in avd("evaluate", folder).stderr
+    assert "has no truth.txt" in run_avd("evaluate", folder).stderr
 
 
 @pytest.mark.parametrize(
@@ -111,13 +104,13 @@ def test_missing_labels_are_named(workspace, tmp_path):
     [("X 0.9\n", "answers none of the labelled problems"), ("A 0.9\nX 0.1\n", "no label for X")],
 )
 def test_answers_to_other_problems_are_refused(labels, tmp_path, lines, message):
-    run = avd("evaluate", labels, "--answers", write(tmp_path / "answers.txt", lines))
+    run = run_avd("evaluate", labels, "--answers", write(tmp_path / "answers.txt", lines))
     assert (run.exit_code, run.stdout) == (1, "")
     assert message in run.stderr
 
 
 def test_an_option_that_would_be_ignored_is_refused(labels):
-    assert avd("evaluate", labels, "--answers", "a.txt", "--method", "eer").exit_code == 2
+    assert run_avd("evaluate", labels, "--answers", "a.txt", "--method", "eer").exit_code == 2
 
 
 def test_one_problem_gives_no_intervals(tmp_path):

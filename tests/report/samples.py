@@ -4,10 +4,8 @@ import re
 from datetime import UTC, datetime
 
 from bs4 import BeautifulSoup
-from click.testing import CliRunner
 from msgspec.structs import replace
 
-from avd.cli.main import main
 from avd.options import Options
 from avd.report.contents import Contents, ErrorRates, Evidence, Item, Record
 from avd.results import (
@@ -29,10 +27,6 @@ from tests.writers import text
 
 TIME = datetime(2027, 1, 2, 9, 30, tzinfo=UTC)
 RATES = {"alone": ErrorRates(4000, 0.42, 0.019, 0.04), "folder": ErrorRates(5000, 0.7, 0.012, 0.03)}
-
-
-def avd(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def parse(page):

@@ -11,7 +11,7 @@ from avd.engine.engine import Engine
 from avd.methods.registry import METHODS
 from avd.options import SHIPPED, Options
 from avd.report import reproducing
-from tests.report.samples import avd
+from tests.commands import run_avd
 from tests.writers import corpus, people_workspace, text, write
 
 PROBLEM = "writer-01/essay.txt"
@@ -27,14 +27,14 @@ def folder(tmp_path):
 def freeze(folder, *arguments):
     bundle = folder.parent / "appeal.zip"
     bundle.unlink(missing_ok=True)
-    run = avd("report", folder, "--bundle", "-o", bundle, *arguments)
+    run = run_avd("report", folder, "--bundle", "-o", bundle, *arguments)
     assert run.exit_code == 0, run.stderr
     assert sha256(bundle.read_bytes()).hexdigest() in run.stderr
     return bundle
 
 
 def recomputed(bundle):
-    run = avd("reproduce", bundle, "--json")
+    run = run_avd("reproduce", bundle, "--json")
     assert run.exit_code == 0, run.output
     return {line["id"]: line["recomputed"] for line in map(json.loads, run.stdout.splitlines())}
 
@@ -114,7 +114,7 @@ def test_whatever_is_excluded_is_excluded_again(folder, stretches):
 
 
 def test_an_html_name_gets_the_report_with_its_bundle_beside_it(folder, tmp_path):
-    avd("report", folder, "--problem", PROBLEM, "--bundle", "-o", tmp_path / "case.html")
+    run_avd("report", folder, "--problem", PROBLEM, "--bundle", "-o", tmp_path / "case.html")
     assert members(tmp_path / "case.zip")["report.html"] == (tmp_path / "case.html").read_bytes()
 
 
@@ -147,22 +147,22 @@ def change_the_figure(files, manifest):
 )
 def test_an_altered_bundle_fails_with_the_reason(folder, change, message):
     bundle = freeze(folder, "--problem", PROBLEM, "--method", "eer")
-    run = avd("reproduce", rewrite(bundle, change))
+    run = run_avd("reproduce", rewrite(bundle, change))
     assert run.exit_code == 1
     assert message in run.output
 
 
 def test_other_versions_are_named_and_the_result_is_still_checked(folder):
     bundle = freeze(folder, "--problem", PROBLEM, "--method", "eer")
-    run = avd("reproduce", rewrite(bundle, lambda _, m: m["versions"].update(numpy="1.0")))
+    run = run_avd("reproduce", rewrite(bundle, lambda _, m: m["versions"].update(numpy="1.0")))
     assert run.exit_code == 0
     assert "made with numpy 1.0" in run.stderr
 
 
 def test_a_file_that_is_missing_cut_off_or_too_large_is_refused(folder, tmp_path, monkeypatch):
-    assert "Cannot read the bundle" in avd("reproduce", tmp_path / "absent.zip").stderr
+    assert "Cannot read the bundle" in run_avd("reproduce", tmp_path / "absent.zip").stderr
     bundle = freeze(folder, "--problem", PROBLEM, "--method", "eer")
     (tmp_path / "cut.zip").write_bytes(bundle.read_bytes()[:2000])
-    assert "not a whole bundle" in avd("reproduce", tmp_path / "cut.zip").stderr
+    assert "not a whole bundle" in run_avd("reproduce", tmp_path / "cut.zip").stderr
     monkeypatch.setattr(reproducing, "MOST_UNPACKED_BYTES", 1000)
-    assert "unpacks to more than" in avd("reproduce", bundle).stderr
+    assert "unpacks to more than" in run_avd("reproduce", bundle).stderr

@@ -9,7 +9,8 @@ from avd.methods.registry import METHODS
 from avd.options import Options
 from avd.report.writing import write_report
 from avd.sentences import percent
-from tests.report.samples import avd, parse, prose
+from tests.commands import run_avd
+from tests.report.samples import parse, prose
 from tests.reviews.samples import decide
 from tests.writers import corpus, people_workspace, text, write
 
@@ -24,7 +25,7 @@ def folder(tmp_path):
 
 def report(folder, *arguments):
     output = folder.parent / "report.html"
-    run = avd("report", folder, "-o", output, *arguments)
+    run = run_avd("report", folder, "-o", output, *arguments)
     assert run.exit_code == 0, run.stderr
     return output.read_text()
 
@@ -110,6 +111,7 @@ def test_the_error_rates_are_those_of_the_setting_that_weighed_the_problem(folde
     ("arguments", "message"),
     [
         (("--problem", "writer-99"), "has no problem 'writer-99'"),
+        (("--problem", "writer-01"), f"such as '{PROBLEM}'"),
         (("--person", "writer-99"), "Nobody named writer-99"),
         (("--problem", "writer-03/empty.txt"), "empty.txt"),
     ],
@@ -117,7 +119,7 @@ def test_the_error_rates_are_those_of_the_setting_that_weighed_the_problem(folde
 def test_a_failure_says_why_and_keeps_the_earlier_report(folder, tmp_path, arguments, message):
     write(folder / "writer-03/unknown/empty.txt", "")
     output = write(tmp_path / "out/report.html", "earlier")
-    run = avd("report", folder, "-o", output, *arguments)
+    run = run_avd("report", folder, "-o", output, *arguments)
     assert run.exit_code == 1
     assert message in run.stderr
     assert output.read_text() == "earlier"
@@ -126,8 +128,8 @@ def test_a_failure_says_why_and_keeps_the_earlier_report(folder, tmp_path, argum
 
 def test_an_empty_or_missing_folder_is_explained(tmp_path):
     (tmp_path / "empty").mkdir()
-    assert "Lay out" in avd("report", tmp_path / "empty", "-o", tmp_path / "r.html").stderr
-    assert "absent" in avd("report", tmp_path / "absent", "-o", tmp_path / "r.html").stderr
+    assert "Lay out" in run_avd("report", tmp_path / "empty", "-o", tmp_path / "r.html").stderr
+    assert "absent" in run_avd("report", tmp_path / "absent", "-o", tmp_path / "r.html").stderr
 
 
 def test_a_report_never_replaces_a_document_a_bundle_or_a_special_file(folder, tmp_path):
@@ -137,7 +139,7 @@ def test_a_report_never_replaces_a_document_a_bundle_or_a_special_file(folder, t
     os.mkfifo(tmp_path / "pipe")
     archive = shutil.make_archive(tmp_path / "appeal", "zip", folder / "writer-00")
     for output in (essay, tmp_path / "link.html", tmp_path / "pipe", archive, tmp_path / "no/r"):
-        assert "Choose another place" in avd("report", folder, "-o", output).stderr
+        assert "Choose another place" in run_avd("report", folder, "-o", output).stderr
     assert essay.read_bytes() == before
 
 

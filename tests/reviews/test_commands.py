@@ -4,23 +4,18 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from avd.cli.main import main
 from avd.documents.reading import document_from_text
 from avd.paths import reviews_path
 from avd.reviews.decisions import Subject
 from avd.reviews.store import ReviewStore
+from tests.commands import run_avd
 from tests.reviews.samples import RESULT, decide
 from tests.writers import people_workspace, text
 
 
-def avd(*arguments, **keywords):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **keywords)
-
-
 def exported(folder):
-    records = json.loads(avd("reviews", folder, "--json").stdout)
+    records = json.loads(run_avd("reviews", folder, "--json").stdout)
     return [(record["person"], record["state"], record["standing"]) for record in records]
 
 
@@ -63,9 +58,9 @@ def test_a_decision_on_a_pair_is_current(tmp_path):
 
 
 def test_csv_keeps_accents_and_makes_no_formula(folder, tmp_path):
-    avd("reviews", folder, "-o", tmp_path / "out.csv")
+    run_avd("reviews", folder, "-o", tmp_path / "out.csv")
     content = (tmp_path / "out.csv").read_bytes()
-    assert content == avd("reviews", folder).stdout_bytes
+    assert content == run_avd("reviews", folder).stdout_bytes
     first = next(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert first["note"] == "'=first remark, très curieux"
     assert (first["problem"], first["probability"]) == ("writer-00/essay.txt", "0.04")
@@ -73,12 +68,12 @@ def test_csv_keeps_accents_and_makes_no_formula(folder, tmp_path):
 
 
 def test_a_json_file_name_chooses_json(folder, tmp_path):
-    avd("reviews", folder, "-o", tmp_path / "out.json")
+    run_avd("reviews", folder, "-o", tmp_path / "out.json")
     assert json.loads((tmp_path / "out.json").read_text())[0]["result"]["log10_lr"] == -1.38
 
 
 def test_a_mistyped_folder_is_an_error(folder):
-    run = avd("reviews", folder.with_name("clas"))
+    run = run_avd("reviews", folder.with_name("clas"))
     assert run.exit_code == 1
     assert "There is no folder" in run.stderr
 
@@ -107,7 +102,7 @@ def delete_the_workspace(folder):
 )
 def test_forget_erases_one_person_from_the_file_and_nobody_else(folder, change):
     folder = change(folder)
-    run = avd("forget", folder, "Writer-00", "--yes")
+    run = run_avd("forget", folder, "Writer-00", "--yes")
     assert "Erased 2 decisions" in run.stderr
     assert "still name them: writer-01/essay.txt" in run.stderr
     assert [person for person, _, _ in exported(folder)] == ["writer-01", "writer-02"]
@@ -119,20 +114,20 @@ def test_forget_erases_one_person_from_the_file_and_nobody_else(folder, change):
 
 def test_forget_follows_a_renamed_person(folder):
     (folder / "writer-00").rename(folder / "renamed")
-    avd("forget", folder, "renamed", "--yes")
+    run_avd("forget", folder, "renamed", "--yes")
     assert b"writer-00" not in reviews_path().read_bytes()
 
 
 def test_forget_asks_first(folder):
-    assert avd("forget", folder, "writer-00", input="n\n").exit_code == 1
+    assert run_avd("forget", folder, "writer-00", input="n\n").exit_code == 1
     assert len(exported(folder)) == 4
 
 
 def test_forget_refuses_a_name_that_is_unknown_or_ambiguous(folder, tmp_path):
-    assert "These do: writer-00" in avd("forget", folder, "writer-09", "--yes").stderr
+    assert "These do: writer-00" in run_avd("forget", folder, "writer-09", "--yes").stderr
     other = tmp_path / "evening"
     people_workspace(other, people=1, words=200)
     decide(other, "writer-00/essay.txt", "flagged")
-    run = avd("forget", tmp_path, "writer-00", "--yes")
+    run = run_avd("forget", tmp_path, "writer-00", "--yes")
     assert "could be class/writer-00, evening/writer-00" in run.stderr
     assert len(exported(tmp_path)) == 5

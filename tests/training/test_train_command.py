@@ -7,12 +7,13 @@ from avd.methods.registry import METHODS
 from avd.models.catalogue import load_model
 from avd.models.store import Model
 from avd.options import SHIPPED
-from tests.evaluation.test_evaluate_command import avd, figures
+from tests.commands import run_avd
+from tests.evaluation.test_evaluate_command import figures
 from tests.writers import corpus, pan_workspace, text, write
 
 
 def train(*arguments):
-    run = avd("train", *arguments, "--json")
+    run = run_avd("train", *arguments, "--json")
     assert run.exit_code == 0, run.stderr
     return [json.loads(line) for line in run.stdout.splitlines()]
 
@@ -44,7 +45,7 @@ def test_every_method_is_trained_and_then_serves_new_writers(problems, mine, tmp
         assert (
             figures(tmp_path / "new", "--model", mine, "--method", method)["probability_auc"] > 0.7
         )
-    card = avd("models", mine, "--card").stdout
+    card = run_avd("models", mine, "--card").stdout
     assert "20 of the user's own problems" in card
     assert "Schler" in card
 
@@ -66,7 +67,10 @@ def test_training_one_language_leaves_the_others_alone(problems, mine):
     before = {path: path.read_bytes() for path in (mine / "en").iterdir()}
     train(problems, "-o", mine, "--method", "eer", "--language", "Swahili")
     assert {path: path.read_bytes() for path in (mine / "en").iterdir()} == before
-    assert [m["language"] for m in json.loads(avd("models", mine, "--json").stdout)] == ["en", "sw"]
+    assert [m["language"] for m in json.loads(run_avd("models", mine, "--json").stdout)] == [
+        "en",
+        "sw",
+    ]
     assert "borrowed" not in Model(mine / "sw").parameters("eer").values
 
 
@@ -79,13 +83,13 @@ def test_the_same_problems_give_the_same_model_even_when_given_twice(problems, c
 def test_problems_are_drawn_from_a_folder_of_authors(mine, tmp_path):
     authors = corpus(tmp_path / "authors", authors=10, documents=2, words=300)
     write(authors / "author-500" / "empty.txt", "")
-    run = avd("train", authors, "-o", mine, "--method", "spatium")
+    run = run_avd("train", authors, "-o", mine, "--method", "spatium")
     assert "from 20 same-author and 20 different-author problems" in run.stdout
     assert "author-500/empty.txt" in run.stderr
 
 
 def test_too_few_authors_to_cross_validate_still_train_and_say_so(mine, tmp_path):
-    run = avd("train", corpus(tmp_path / "authors", authors=2, words=300), "-o", mine)
+    run = run_avd("train", corpus(tmp_path / "authors", authors=2, words=300), "-o", mine)
     assert "too many authors or texts to be cross-validated" in run.stdout
     assert set(Model(mine / "en").methods) == set(METHODS)
 
@@ -109,7 +113,7 @@ def test_a_model_can_be_trained_further_in_place(problems, mine, tmp_path):
 def test_unusable_problems_are_named_and_the_rest_train(copy, mine):
     (copy / "EN001" / "unknown.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0")
     write(copy / "EN002" / "unknown.txt", "It is far too short to be of any use.")
-    run = avd("train", copy, "-o", mine, "--method", "eer")
+    run = run_avd("train", copy, "-o", mine, "--method", "eer")
     assert "from 9 same-author and 9 different-author" in run.stdout
     assert "Left out EN001" in run.stderr
     assert "Left out EN002" in run.stderr
@@ -123,7 +127,7 @@ def test_a_given_reference_replaces_the_training_texts(problems, mine, tmp_path)
 
 
 def refusal(*arguments):
-    run = avd("train", *arguments)
+    run = run_avd("train", *arguments)
     assert (run.exit_code, run.stdout) == (1, "")
     return run.stderr
 
@@ -151,7 +155,7 @@ def test_models_are_not_written_over_the_shipped_or_among_the_texts(problems):
 
 def test_a_model_prints_as_the_papers_tables(problems, mine):
     train(problems, "-o", mine, "--method", "eer")
-    lines = avd("models", mine, "--tables").stdout.splitlines()
+    lines = run_avd("models", mine, "--tables").stdout.splitlines()
     titles = [line.split(":")[0] for line in lines if line.startswith("Table")]
     assert titles == [f"Table {number}" for number in range(2, 12)]
     ensemble = Model(mine / "en").parameters("eer").values["ensemble"]
@@ -160,9 +164,9 @@ def test_a_model_prints_as_the_papers_tables(problems, mine):
 
 
 def test_listing_names_the_shipped_models_and_refuses_a_damaged_one(mine):
-    assert load_model("el").label in avd("models").stdout
+    assert load_model("el").label in run_avd("models").stdout
     shutil.copytree(SHIPPED / "el", mine / "el")
     next((mine / "el").glob("spatium.counts.*")).write_bytes(b"damage")
-    run = avd("models", mine)
+    run = run_avd("models", mine)
     assert run.exit_code == 1
     assert "mine/el is damaged" in run.stderr
