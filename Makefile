@@ -23,8 +23,9 @@ lint: $(VENV)/installed-dev ## Run ruff, strict mypy and import-linter
 
 check: lint test ## All that CI runs
 
-models: $(VENV)/installed-dev ## Rebuild models/ from the corpora in ../shared/data
+models: $(VENV)/installed-dev ## Rebuild models/ from the corpora in ../shared/data, and measure them
 	$(BIN)/python -m recipes.build
+	$(BIN)/python -m benchmarks.accuracy --write
 
 bench: $(VENV)/installed-dev ## Run every benchmark but accuracy
 	@status=0; for name in $(BENCHMARKS); do \

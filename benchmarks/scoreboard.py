@@ -5,15 +5,14 @@ from typing import NoReturn
 
 import click
 
-from recipes.corpora import DATA
+from recipes.corpora import require_data
 
 
 class Scoreboard:
     """Every benchmark needs the corpora, so none starts without them."""
 
     def __init__(self) -> None:
-        if not DATA.is_dir():
-            raise click.ClickException(f"The corpora are not in {DATA}. Put them there first.")
+        require_data()
         self._missed: list[str] = []
 
     def show(self, name: str, measured: object) -> None:

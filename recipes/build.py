@@ -19,8 +19,7 @@ from recipes.fusion import shipping
 )
 def main(output: Path, only: str | None) -> None:
     """Train every method on the corpora, and write a model for each language."""
-    if not corpora.DATA.is_dir():
-        raise click.ClickException(f"The corpora are not in {corpora.DATA}. Put them there first.")
+    corpora.require_data()
     models = {} if only == "fusion" else published.build()
     if only != "published":
         for language, parameters in shipping.build().items():

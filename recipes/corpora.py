@@ -10,6 +10,7 @@ from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
+import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -76,6 +77,11 @@ class Corpus:
     def source(self) -> str:
         """A line for a model's card."""
         return f"{self.name}: {self.credit}"
+
+
+def require_data() -> None:
+    if not DATA.is_dir():
+        raise click.ClickException(f"The corpora are not in {DATA}. Put them there first.")
 
 
 def pan_sets(language: str | None = None, part: str = "train") -> list[Corpus]:

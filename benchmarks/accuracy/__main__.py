@@ -19,9 +19,11 @@ from recipes.fusion.shipping import in_parallel
 )
 @click.option("--write", is_flag=True, help="Update docs/accuracy.md and the models' cards.")
 def main(development: bool, write: bool) -> None:
-    """Print the accuracy table, and each target beside its value. Exit with 1 if one is missed."""
-    if not corpora.DATA.is_dir():
-        raise click.ClickException(f"The corpora are not in {corpora.DATA}. Put them there first.")
+    """Print the accuracy table, and each target beside its value.
+
+    Without --write, exit with 1 if one is missed.
+    """
+    corpora.require_data()
     if development and write:
         raise click.UsageError("--write needs the whole table. Leave out --development.")
     click.echo("Fitting the left-out models", err=True)

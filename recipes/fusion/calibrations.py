@@ -57,8 +57,11 @@ CONDITIONS = {
 _GENRE_SCORE = {"alone": "genre gap", "folder": "rift"}
 _DIRECT = [name for name in SCORES if name.startswith("direct")]
 # Changes of genre have a network of their own, so the PAN sets that cross genres count for less.
-_GENRE_SAY = {"across genres": 0.3}
+_ACROSS, _SAY_ACROSS = "across genres", 0.3
+_STIFFNESS = {"alone": 4, "folder": 1}
 _FOLDS = 4
+# Without a reference a shared subject can pass for a shared author, so the evidence stays weak.
+_HIGHEST_ALONE = 0.95
 # Without a model or a reference nothing tells an unusual script from an unusual writer.
 _GENERIC_ALONE = 0.45
 
@@ -74,7 +77,7 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
     for each in series:
         genres[each.genre] += each.trials[setting].weights.sum()
     parts = [each.trials[setting] for each in series]
-    say = {genre: _GENRE_SAY.get(genre, 1) / total**0.5 for genre, total in genres.items()}
+    say = {genre: _SAY_ACROSS ** (genre == _ACROSS) / total**0.5 for genre, total in genres.items()}
     trials = join_trials(
         [
             replace(part, weights=part.weights * say[each.genre])
@@ -82,17 +85,19 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
         ]
     )
     families = sorted({each.family for each in series})
-    folds = np.repeat(
-        [families.index(each.family) % _FOLDS for each in series],
-        [len(part.labels) for part in parts],
-    )
-    guards = _fit_guards(trials, setting)
+    sizes = [len(part.labels) for part in parts]
+    folds = np.repeat([families.index(each.family) % _FOLDS for each in series], sizes)
+    # The guards learn from all folds, and not from sets in which only some problems cross genres.
+    mixed = np.repeat([each.genre == _ACROSS for each in series], sizes)
+    guards = _fit_guards(trials.where(~mixed), setting)
     usual = ~of_kind(trials, "across genres")
     if setting == "folder":
         usual &= ~of_kind(trials, "wrong genre")
 
     def fit(chosen: Flags) -> Calibration:
-        authors = fit_network(trials.where(chosen), SCORES, CONDITIONS[setting])
+        authors = fit_network(
+            trials.where(chosen), SCORES, CONDITIONS[setting], _STIFFNESS[setting]
+        )
         return Calibration({"authors": authors, **guards})
 
     unseen = np.zeros(len(folds))
@@ -102,6 +107,8 @@ def _calibrate(series: list[Series], setting: Setting, generic: bool) -> Calibra
     plain = of_kind(trials, "plain")
     labels, unseen, weights = trials.labels[plain], unseen[plain], trials.weights[plain]
     limits = fit_limits(labels, unseen, weights)
+    if setting == "alone":
+        limits = replace(limits, highest=min(limits.highest, _HIGHEST_ALONE))
     if generic and setting == "alone":
         limits = replace(limits, lowest=-_GENERIC_ALONE, highest=_GENERIC_ALONE)
     return Calibrated(

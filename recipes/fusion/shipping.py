@@ -1,10 +1,10 @@
 """Trials of every corpus, run on all cores and kept until the code changes, and the models."""
 
 import multiprocessing
+import os
 import pickle
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -24,17 +24,22 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 ROOT = Path(__file__).parents[2]
+# All that a trial depends on. It is hashed now, as the files may be edited during a run.
 _CODE = (
-    "avd/documents/*.py", "avd/features/*.py", "avd/engine/census.py", "recipes/corpora.py",
+    "avd/documents/*.py", "avd/features/*.py", "avd/engine/census.py", "avd/training/examples.py",
+    "recipes/corpora.py",
     *(f"avd/methods/fusion/{name}.py" for name in (
         "adaptation", "background", "cohort", "copies", "divergence", "evidence", "profiles",
         "space", "stream", "texts", "views",
     )),
-    "avd/training/fusion/background.py",
+    *(f"avd/training/fusion/{name}.py" for name in ("background", "people")),
     *(f"recipes/fusion/{name}.py" for name in (
         "backgrounds", "folders", "hardships", "sources", "trials",
     )),
 )  # fmt: skip
+_FINGERPRINT = sha256(
+    b"".join(path.read_bytes() for pattern in _CODE for path in sorted(ROOT.glob(pattern)))
+).hexdigest()
 
 
 def build() -> dict[str, Parameters]:
@@ -80,20 +85,15 @@ def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[
 
 def _series(job: tuple[str, str, bool, frozenset[str]]) -> Series:
     language, name, generic, without = job
-    key = sha256(repr((_fingerprint(), name, generic, sorted(without))).encode()).hexdigest()
+    key = sha256(repr((_FINGERPRINT, name, generic, sorted(without))).encode()).hexdigest()
     path = ROOT / ".cache" / "trials" / key[:24]
     if not path.exists():
         [source] = [each for each in sources(language) if each.name == name]
         trials = (generic_trials if generic else language_trials)(source, without)
         path.parent.mkdir(parents=True, exist_ok=True)
         series = Series(name, language, source.family, source.genre, trials)
-        path.with_suffix(".part").write_bytes(pickle.dumps(series))
-        path.with_suffix(".part").replace(path)
+        unfinished = path.with_suffix(f".{os.getpid()}")
+        unfinished.write_bytes(pickle.dumps(series))
+        unfinished.replace(path)
     found: Series = pickle.loads(path.read_bytes())
     return found
-
-
-@cache
-def _fingerprint() -> str:
-    files = sorted(path for pattern in _CODE for path in ROOT.glob(pattern))
-    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

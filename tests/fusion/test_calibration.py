@@ -20,6 +20,11 @@ def normal_trials(count, same=0.5, seed=0):
     return trials, (distance * score - distance**2 / 2) / LN10
 
 
+def long_texts(count):
+    lengths = np.full(count, np.log(100_000))
+    return {"length": np.ones(count), "known length": lengths, "unknown length": lengths}
+
+
 @pytest.mark.parametrize("same", [0.5, 0.1])
 def test_a_network_learns_the_true_ratio_whatever_the_share_of_each_label(same):
     network = fit_network(normal_trials(20_000, same)[0], ["score"], ["length"])
@@ -33,9 +38,7 @@ def test_a_likely_change_of_genre_weakens_only_the_evidence_against():
     gaps = np.random.default_rng(2).normal(6.0 * trials.labels)
     genres = fit_network(replace(trials, table=trials.table | {"gap": gaps}), ["gap"], ["length"])
     table = {"score": np.array([-2.0, -2, 3, 3]), "gap": np.array([0.0, 7, 0, 7])}
-    weighing = Calibration({"authors": authors, "genres": genres}).weigh(
-        table | {"length": np.ones(4)}
-    )
+    weighing = Calibration({"authors": authors, "genres": genres}).weigh(table | long_texts(4))
     against, crossed, same, same_crossed = weighing.log10_lr
     assert against < -1 < -0.6 < crossed < 0
     assert same == same_crossed > 1
@@ -53,7 +56,7 @@ def test_under_a_wrong_reference_only_the_direct_scores_count():
     networks = {"authors": authors, "direct": direct, "cover": gate}
     calibration = Calibration(networks | {"genres": replace(gate, scores=("gap",))})
     table = {"score": np.zeros(3), "relative": np.full(3, 4.0), "far": np.array([0.0, 4, 9])}
-    table |= {"gap": np.zeros(3), "length": np.ones(3)}
+    table |= {"gap": np.zeros(3)} | long_texts(3)
     weighing = calibration.weigh(table)
     covered, doubtful, uncovered = weighing.log10_lr
     assert covered > 1 > doubtful > 0 > uncovered

@@ -56,7 +56,7 @@ def test_less_text_is_weaker_evidence_and_the_result_says_so(in_folder):
         problems = [problem_of([text(w)], text(w, 1, words)) for w in range(20)]
         return statistics.mean(ratios(in_folder, problems))
 
-    assert 0 < strength(30) < strength(60) < strength(600)
+    assert 0 < strength(30) < strength(50) < 1 < strength(600)
     [short] = in_folder.verify([problem_of([text(1)], text(1, 1, 60))])
     assert any("The unknown is short" in warning for warning in short.warnings)
 

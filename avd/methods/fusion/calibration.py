@@ -24,6 +24,8 @@ LN10 = float(np.log(10))
 _CROSSING_ODDS, _HIDDEN = 0.06, 0.3
 # The prior odds that a reference is of a wrong genre: a workspace's, and one that was given.
 _UNCOVERED_ODDS = {False: 0.15, True: 3.0}
+# In a short text one shared word can look like a style. The ratio is at most its tokens over this.
+_TOKENS_A_UNIT = 8
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Calibration:
         crossing = _chance(runs["genres"].log_lr + np.log(_CROSSING_ODDS))
         ratio = np.exp(log_lr)
         ratio += _HIDDEN * crossing * np.maximum(1 - ratio, 0)
+        most = np.exp(np.minimum(table["known length"], table["unknown length"])) / _TOKENS_A_UNIT
+        ratio = ratio.clip(1 / np.maximum(most, 1), np.maximum(most, 1))
         log10_lr = np.log10(ratio).clip(self.limits.lowest, self.limits.highest)
         weights *= quotient(log10_lr * LN10, log_lr)[:, None] / LN10
         return Weighing(log10_lr, weights, crossing, uncovered)

@@ -36,7 +36,7 @@ class Cohort:
         self._sketches = Sketches([profile.sketch for profile in profiles])
 
         counts, lengths = self.columns.tabulate(profiles), lengths_of(profiles)
-        authors = authors_of(profiles)
+        self._authors = authors = authors_of(profiles)
         habits = measure_habits(counts, lengths, authors)
         self.space, self.stability = adapt_space(
             vocabulary, self.columns.slots, habits, len(profiles)
@@ -68,6 +68,11 @@ class Cohort:
                 self._rows_of.keys() & problem.own
             )
             flags[[row for digest in own for row in self._rows_of.get(digest, ())]] = False
+            # Whatever is filed together with a known document is that person's too.
+            for row in (
+                row for each in problem.known for row in self._rows_of.get(each.digest, ())
+            ):
+                flags[self._authors == self._authors[row]] = False
             for row in rows:
                 flags[self._sketches.near_copies(sketch(texts.runs[row][0]))] = False
         return eligible

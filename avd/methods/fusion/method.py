@@ -13,7 +13,13 @@ from avd.methods.fusion.background import Background
 from avd.methods.fusion.calibration import SETTINGS, Setting, load_calibration
 from avd.methods.fusion.cohort import FEWEST_WRITERS, Cohort
 from avd.methods.fusion.evidence import Details, Examiner, gather_cohort
-from avd.methods.fusion.profiles import Profile, read_profiles, unpack_profiles, writer_of
+from avd.methods.fusion.profiles import (
+    Profile,
+    join_profiles,
+    read_profiles,
+    unpack_profiles,
+    writer_of,
+)
 from avd.methods.fusion.views import NO_WORDS, Lexicon, lexicon_of
 from avd.methods.interface import Finding, Parameters, Problem, Reference
 from avd.options import Band, Options
@@ -54,8 +60,7 @@ class Fusion:
         profiles = list(kept.values())
         if reference.exclusive:
             return lexicon, profiles
-        seen = {profile.digest for profile in profiles}
-        return lexicon, profiles + [each for each in self._stored if each.digest not in seen]
+        return lexicon, join_profiles(profiles, self._stored)
 
     def prepare(self, reference: Reference, options: Options) -> "FusionVerifier":
         return FusionVerifier(self, *self.read(reference), reference.exclusive, options.band)

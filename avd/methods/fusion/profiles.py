@@ -83,6 +83,20 @@ def read_profiles(documents: Sequence[ReferenceDocument], lexicon: Lexicon) -> l
     return profiles
 
 
+def join_profiles(fresh: Sequence[Profile], stored: Sequence[Profile]) -> list[Profile]:
+    """A document in both counts once, and makes its two authors one."""
+    authors = {profile.digest: profile.author for profile in stored}
+    aliases = {each.author: authors[each.digest] for each in fresh if each.digest in authors}
+    seen = {profile.digest for profile in fresh}
+    return [
+        *(
+            replace(each, author=aliases[each.author]) if each.author in aliases else each
+            for each in fresh
+        ),
+        *(profile for profile in stored if profile.digest not in seen),
+    ]
+
+
 def writer_of(entry: ReferenceDocument) -> str:
     """An unknown counts as the only document of a writer of its own."""
     return entry.author or entry.document.digest
@@ -102,6 +116,18 @@ def holders(profiles: Sequence[Profile]) -> Indices:
     """How many of the profiles hold each slot."""
     slots = np.concatenate([np.zeros(0, np.uint32), *(each.slots for each in profiles)])
     return np.bincount(slots, minlength=SLOTS)
+
+
+def authors_holding(profiles: Sequence[Profile]) -> Indices:
+    """How many of their authors hold each slot."""
+    counts, latest = np.zeros(SLOTS, np.intp), np.full(SLOTS, -1)
+    for author, row in sorted(
+        zip(authors_of(profiles).tolist(), range(len(profiles)), strict=True)
+    ):
+        slots = profiles[row].slots
+        counts[slots[latest[slots] != author]] += 1
+        latest[slots] = author
+    return counts
 
 
 def pack_profiles(profiles: Sequence[Profile]) -> dict[str, NDArray[Any]]:

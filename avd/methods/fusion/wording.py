@@ -36,8 +36,8 @@ def limitations(figures: Mapping[str, float], setting: Setting, generic: bool) -
         yield "There is little known text, which weakens the evidence. More of it would help."
     if setting == "alone" and generic:
         yield (
-            "No model covers this language and there is no reference, so the evidence is too weak "
-            f"for a verdict. It needs {_MORE_TEXTS}."
+            "No model covers this language and there is no reference, so the evidence is very "
+            f"weak. A careful verdict needs {_MORE_TEXTS}."
         )
     elif setting == "alone":
         yield (

@@ -11,7 +11,7 @@ from avd.methods.fusion.calibration import Calibration
 from avd.methods.fusion.cohort import FEWEST_WRITERS
 from avd.methods.fusion.evidence import Examiner, gather_cohort
 from avd.methods.fusion.method import Fusion
-from avd.methods.fusion.profiles import Profile, holders, pack_profiles, read_profiles
+from avd.methods.fusion.profiles import Profile, authors_holding, pack_profiles, read_profiles
 from avd.methods.fusion.views import Lexicon, lexicon_of
 from avd.methods.interface import Parameters, Problem, ReferenceDocument
 from avd.training.fusion.network import Trials, join_trials, refit
@@ -19,8 +19,8 @@ from avd.training.fusion.people import people_of
 from avd.training.lesson import Learned, Lesson
 
 _MOST_DOCUMENTS, _MOST_OF_A_PERSON = 500, 8
-# A stored feature is in this many documents, so that no rare phrase of anybody's is kept.
-_FEWEST_HOLDERS = 4
+# A stored feature is used by this many people, so that no rare phrase of anybody's is kept.
+_FEWEST_PEOPLE = 3
 # How far the shipped calibration is expected to be off on a new kind of text, as deviations.
 _OFF_IN_WEIGHTS, _OFF_IN_OFFSET, _OFF_IN_NEIGHBOURS = 1.2, 0.5, 0.4
 # Length is left out: it may be tied to the labels in the user's problems, but must not push.
@@ -81,7 +81,7 @@ def _profiles(
         for each in theirs[:most]
     ]
     profiles = read_profiles(documents[:_MOST_DOCUMENTS], lexicon)
-    common = holders(profiles) >= _FEWEST_HOLDERS
+    common = authors_holding(profiles) >= _FEWEST_PEOPLE
     return [profile.restricted(common) for profile in profiles]
 
 

@@ -9,12 +9,20 @@ from numpy.typing import NDArray
 from avd.methods.fusion.adaptation import commonest_slots
 from avd.methods.fusion.arrays import Indices, Vectors
 from avd.methods.fusion.background import Vocabulary
-from avd.methods.fusion.profiles import Columns, Profile, authors_of, holders, lengths_of
+from avd.methods.fusion.profiles import (
+    Columns,
+    Profile,
+    authors_holding,
+    authors_of,
+    holders,
+    lengths_of,
+)
 from avd.methods.fusion.space import measure_habits
 from avd.methods.fusion.views import SLOTS, VIEW_BITS
 
 DIRECTIONS = 96
-# A model is public, so it keeps no feature that fewer authors than this have used.
+# A model is public, so it keeps no feature that fewer authors than this have used. A recipe may
+# list a person twice, which leaves at least three people.
 FEWEST_AUTHORS = 5
 # How strongly all variation, and that within one author, is taken out, for 1,000 documents.
 _TOTAL, _WITHIN = 1.0, 8.0
@@ -29,7 +37,7 @@ def fit_background(
     say = np.array([len(corpus) / (len(corpus) + _HALF_SAY) for corpus in corpora], np.float32)
     say /= say.sum()
     share = say @ np.array([holders(corpus) / len(corpus) for corpus in corpora], np.float32)
-    share[sum(map(_authors_holding, corpora)) < FEWEST_AUTHORS] = 0
+    share[sum(map(authors_holding, corpora)) < FEWEST_AUTHORS] = 0
     if views is not None:
         share[~np.isin(np.arange(SLOTS) >> VIEW_BITS, views)] = 0
     columns = Columns(commonest_slots(share, 0.01))
@@ -68,15 +76,6 @@ def fit_background(
         "nuisance": np.rint(nuisance / scales[:, None]).astype(np.int8),
         "nuisance.scales": scales,
     }
-
-
-def _authors_holding(corpus: Sequence[Profile]) -> Indices:
-    counts, latest = np.zeros(SLOTS, np.intp), np.full(SLOTS, -1)
-    for author, row in sorted(zip(authors_of(corpus).tolist(), range(len(corpus)), strict=True)):
-        slots = corpus[row].slots
-        counts[slots[latest[slots] != author]] += 1
-        latest[slots] = author
-    return counts
 
 
 def _author_means(vectors: Vectors, authors: Indices) -> Vectors:

@@ -6,7 +6,7 @@ from avd.methods.fusion.arrays import Figures, Flags
 from avd.methods.fusion.calibration import Limits
 
 # The promise is 2% and 5%. The trials' narrow models favour "same", so only the first has a margin.
-_FALSE_DIFFERENT, _FALSE_SAME = 0.015, 0.05
+_FALSE_DIFFERENT, _FALSE_SAME = 0.013, 0.05
 # However few errors there are, no verdict rests on less than 3 to 1.
 _LEAST_EVIDENCE = float(np.log10(3))
 _EDGES = np.linspace(-3, 3, 25)

@@ -10,9 +10,9 @@ from avd.methods.fusion.network import Network, Pass
 
 UNITS = 8
 # Trials come from a few dozen corpora, and an unpenalised network learns to recognise them.
-PENALTY = 1.2e-3
-# The scores' weights, the floor and the hidden layer do so more readily than the offset.
-_ON_WEIGHTS, _ON_FLOOR, _ON_HIDDEN = 8, 300, 2
+PENALTY = 1e-3
+# The scores' weights and the floor do so more readily than the offset.
+_ON_WEIGHTS, _ON_FLOOR = 12, 300
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ def join_trials(parts: Sequence[Trials]) -> Trials:
     )
 
 
-def fit_network(trials: Trials, scores: Sequence[str], conditions: Sequence[str]) -> Network:
+def fit_network(
+    trials: Trials, scores: Sequence[str], conditions: Sequence[str], stiffness: float = 2
+) -> Network:
+    """`stiffness` multiplies the penalty on the hidden layer."""
     seen = np.array([trials.table[name] for name in conditions])
     lowest, highest = np.quantile(seen, [0.001, 0.999], axis=1)
     ranges = np.array([lowest, highest, seen.mean(1), seen.std(1) + 1e-6])
@@ -55,7 +58,7 @@ def fit_network(trials: Trials, scores: Sequence[str], conditions: Sequence[str]
     penalties = np.full(output.shape, PENALTY)
     penalties[:, :-1] *= [_ON_WEIGHTS] * len(scores) + [_ON_FLOOR]
     penalties[inputs - 1] = PENALTY / 100
-    return refit(start, trials, penalties, _ON_HIDDEN * PENALTY)
+    return refit(start, trials, penalties, stiffness * PENALTY)
 
 
 def refit(
