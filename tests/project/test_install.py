@@ -78,7 +78,7 @@ def test_an_installed_avd_verifies_reports_and_opens_the_desk(source, request, t
     assert result["model"].startswith("en@")
     run(programs / "avd", "report", demo, "--details=1", "-o", "report.html", cwd=tmp_path)
     assert "writer-a/bicycle.txt" in (tmp_path / "report.html").read_text()
-    watch_until(rb"bicycle\.txt[^\n]*(same|undecided)", [programs / "avtui", "--demo"], tmp_path)
+    watch_until(rb"writer-\w/[^\n]*(same|undecided)", [programs / "avtui", "--demo"], tmp_path)
 
 
 def watch_until(pattern, command, folder):

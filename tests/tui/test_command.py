@@ -38,6 +38,8 @@ def test_keys_typed_in_one_burst_go_where_they_were_meant(folder):
         terminal.wait_for("noted")
         terminal.press("/undecided flagged")
         terminal.wait_for("0 of 4: /undecided flagged")
+        # Escape must be seen to act before the next key, or the two are read as one.
+        terminal.rest(0)
         terminal.press("\x1b")
         terminal.wait_for("Problems 4")
         terminal.rest(0)
