@@ -39,7 +39,7 @@ ODD_FOLDERS = {
     "impostors on the same topic": Shape(100, impostors="same topic"),
     WRONG_GENRE: Shape(100),
 }
-_POOLED, _FEWEST_PROBLEMS, _SEEDS_OF_THE_FIVE = 1000, 30, 3
+_POOLED, _FEWEST_PROBLEMS, _SEEDS_OF_THE_FIVE = 1000, 50, 3
 _MIXED = {"en": "en-pan18-19-fanfic", "es": "es-pan18-19-fanfic"}
 
 _jobs: list[Callable[[], list[Row]]] = []
@@ -68,28 +68,33 @@ def _corpus_rows(strangers: Strangers, corpus: corpora.Corpus) -> list[Row]:
     if name.startswith("pan"):
         folders = [Folder(corpora.training_examples(corpus))]
     else:
-        folders = _usual_folders(name, _SEEDS_OF_THE_FIVE if name in FIVE else 1)
-    if len(folders[0].examples) < _FEWEST_PROBLEMS:
+        folders = usual_folders(name, _SEEDS_OF_THE_FIVE if name in FIVE else 1)
+    if sum(len(folder.examples) for folder in folders) < _FEWEST_PROBLEMS:
         return []
     rows = []
     if parameters := strangers.to_corpus(name, language):
         rows += answer_rows("corpus", name, language, Fusion(parameters), folders)
     if not name.startswith("pan") and name not in corpora.HELD_OUT:
         generic = Fusion(strangers.to_language(language))
-        rows += answer_rows("language", language, language, generic, folders[:1])
+        rows += answer_rows(
+            "language", language, language, generic, folders[:1] if name in FIVE else folders
+        )
     return rows
 
 
-def _usual_folders(name: str, seeds: int) -> list[Folder]:
-    """What make_problems.py draws with its defaults, from seed 0 on."""
+def usual_folders(name: str, seeds: int) -> list[Folder]:
+    """What make_problems.py draws with its defaults, from seed 0 on.
+
+    A small corpus is drawn from more often, until it has given enough problems.
+    """
     tool = runpy.run_path(str(corpora.DATA.parent / "tools" / "make_problems.py"))
     passages: dict[str, list[list[str]]] = {}
     for author, text in tool["read_corpus"](corpora.DATA / "authors" / f"{name}.tar.xz"):
         passages.setdefault(author, []).append(tool["cut"](text, 900))
-    folders = []
-    for seed in range(seeds):
+    folders: list[Folder] = []
+    while len(folders) < seeds or sum(len(each.examples) for each in folders) < _FEWEST_PROBLEMS:
         unused = {author: list(map(list, documents)) for author, documents in passages.items()}
-        drawn = islice(tool["draw"](unused, 4, random.Random(seed)), 200)
+        drawn = islice(tool["draw"](unused, 4, random.Random(len(folders))), 200)
         folders.append(Folder(list(_examples(drawn))))
     return folders
 

@@ -51,5 +51,5 @@ def _measured(language: str, rows: Sequence[Row]) -> dict[str, Any]:
             rate.__name__: round(whole.of_scores(rate), 4) for rate in _RATES
         }
         if ours := [row for row in found if generic or Corpus(row.name).language == language]:
-            facts[f"{title}, {setting}"] = [tables.row_figures(row, ()) for row in ours]
+            facts[f"{title}, {setting}"] = [tables.row_figures(row, rows) for row in ours]
     return facts

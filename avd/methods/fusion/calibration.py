@@ -25,7 +25,7 @@ _CROSSING_ODDS, _HIDDEN = 0.06, 0.3
 # The prior odds that a reference is of a wrong genre: a workspace's, and one that was given.
 _UNCOVERED_ODDS = {False: 0.15, True: 3.0}
 # In a short text one shared word can look like a style. The ratio is at most its tokens over this.
-_TOKENS_A_UNIT = 8
+_TOKENS_A_UNIT = 13
 
 
 @dataclass(frozen=True)
