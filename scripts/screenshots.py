@@ -16,7 +16,7 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _SIZE = (150, 32)
 # Each picture's name, the keys that lead to it, and words that show once it is ready.
 _SCENES = [
-    ("avtui", ["G", "c", "k", "c", "g", "f"], "weight"),
+    ("avtui", ["G", "k", "c", "k", "c", "g", "f"], "weight"),
     ("terms", ["enter"], "Totals by family"),
     ("texts", ["2"], "for different"),
     ("methods", ["3"], "impostor 5"),
