@@ -59,6 +59,13 @@ def test_a_habit_is_found_where_it_was_typed_and_listed_once(ready):
     assert min(semicolons[0].known, semicolons[0].unknown) > semicolons[0].reference
 
 
+def test_the_end_of_a_contraction_is_shown_with_its_apostrophe(ready):
+    known, unknown = (text(1, seed).replace(" the ", " the cook's ") for seed in (0, 1))
+    terms = {term.term for term in ready.explain(problem_of([known], unknown)).explanation.terms}
+    assert "'s" in terms
+    assert not any(term.split()[0] == "s" for term in terms)
+
+
 def test_a_shared_passage_is_located_in_both_texts(ready):
     passage = "Discuss whether every harbour town needs its own ferry and who ought to pay for it"
     problem = problem_of([text(1), f"{text(1, 1)} {passage}."], f"{passage}? {text(2)}")

@@ -106,7 +106,11 @@ class Sightings:
         first = occurrence - self._texts.features.bounds[number]
         parts = [self._unit_label(view.unit, place) for place in range(first, first + view.length)]
         label = ("…" if view.unit == "mark" else "").join(parts)
-        return " ".join(label.split()) if view.length > 1 else label.replace(" ", "␣")
+        label = " ".join(label.split()) if view.length > 1 else label.replace(" ", "␣")
+        # A bare "t" would not be known for the end of "don't".
+        before = stream.text[max(0, start - 2) : start]
+        clitic = before[:1].isalpha() and before[1:] == "'" and label[0].isalpha()
+        return "'" * clitic + label
 
     def _unit_label(self, unit: Unit, place: int) -> str:
         """A unit as its view sees it, with the spaces around it where the view counts them."""
