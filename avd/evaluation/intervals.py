@@ -35,7 +35,7 @@ def resample(texts: Sequence[Texts], draws: int) -> Iterator[Rows]:
     its unknown and its most widely shared known document. A document that no other problem holds
     adds no dependence and is passed over, so unrelated problems get the ordinary bootstrap.
     """
-    uses = Counter(key for known, unknown in texts for key in {*known, unknown})
+    uses = Counter(key for known, unknown in texts for key in dict.fromkeys((*known, unknown)))
     numbers = {key: number for number, key in enumerate(uses, 1)}
     factors = np.zeros((len(texts), 2), np.intp)
     for row, (known, unknown) in enumerate(texts):
