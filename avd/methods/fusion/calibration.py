@@ -83,7 +83,8 @@ class Calibration:
         ratio = np.exp(log_lr)
         ratio += _HIDDEN * crossing * np.maximum(1 - ratio, 0)
         most = np.exp(np.minimum(table["known length"], table["unknown length"])) / _TOKENS_A_UNIT
-        ratio = ratio.clip(1 / np.maximum(most, 1), np.maximum(most, 1))
+        most = np.maximum(most, 1)
+        ratio = ratio.clip(1 / most, most)
         log10_lr = np.log10(ratio).clip(self.limits.lowest, self.limits.highest)
         weights *= quotient(log10_lr * LN10, log_lr)[:, None] / LN10
         return Weighing(log10_lr, weights, crossing, uncovered)

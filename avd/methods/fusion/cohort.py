@@ -69,10 +69,9 @@ class Cohort:
             )
             flags[[row for digest in own for row in self._rows_of.get(digest, ())]] = False
             # Whatever is filed together with a known document is that person's too.
-            for row in (
-                row for each in problem.known for row in self._rows_of.get(each.digest, ())
-            ):
-                flags[self._authors == self._authors[row]] = False
+            filed = [row for each in problem.known for row in self._rows_of.get(each.digest, ())]
+            for author in set(self._authors[filed].tolist()):
+                flags[self._authors == author] = False
             for row in rows:
                 flags[self._sketches.near_copies(sketch(texts.runs[row][0]))] = False
         return eligible
@@ -89,12 +88,13 @@ class Cohort:
         pull = pulls.sum(0)
 
         centres, pull = centre.repeat(2, 0), pull.repeat(2, 0)
-        mixture = centres + self._regress(products - pull, eligible)
+        offsets = products - pull
+        mixture = centres + self._regress(offsets, eligible)
         # Each side, cleared, against every document less the mean.
         rest = products - mixture @ self._gram
         rest -= np.vecdot(rest, centres)[:, None]
         squares = np.vecdot(sides, sides) - np.vecdot(products, centres)
-        squares -= np.vecdot(mixture, products - pull)
+        squares -= np.vecdot(mixture, offsets)
         norms = np.sqrt(np.maximum(squares, 1e-9))
 
         likeness = (rest * eligible.repeat(2, 0)) @ self._members
@@ -125,7 +125,7 @@ class Cohort:
             "unknown residue": np.log(norms[1::2]),
         }
         conditions |= _neighbourhood(likeness / deviations[:, None], present)
-        conditions |= _camps(products - pull, centres)
+        conditions |= _camps(offsets, centres)
         if not detailed:
             return Comparison(scores.T, conditions)
         cleared = sides - mixture.astype(np.float32) @ self._rows
